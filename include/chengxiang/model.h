@@ -1,0 +1,73 @@
+/* The .cx language: load a program, evaluate an expression, and read the result. */
+#ifndef CHENGXIANG_MODEL_H
+#define CHENGXIANG_MODEL_H
+
+#include "chengxiang/core.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A file with all that it uses. It remembers results, so one thread uses it at a time. */
+typedef struct cx_program cx_program;
+
+/* A result. It is immutable and outlives its program. */
+typedef struct cx_value cx_value;
+
+/* Later releases may add types. */
+typedef enum {
+    CX_NUMBER = 0,
+    CX_BOOLEAN = 1,
+    CX_STRING = 2,
+    CX_LIST = 3,         /* items */
+    CX_BAG = 4,          /* distinct items, ascending; each one's weight is its copies */
+    CX_CARD = 5,         /* items are the fields, in order of name */
+    CX_SERIES = 6,       /* items are the known coefficients, from x^0 */
+    CX_POLYTOPE = 7,     /* items are the rows [b, a1, ..., ad] of its inequalities */
+    CX_DISTRIBUTION = 8, /* outcomes, ascending; each one's weight is its probability */
+} cx_type;
+
+/* Loads the file at path, or the whole standard library if path is NULL. Fails with CX_EIO, or
+ * with CX_EINPUT at the first error of syntax or unknown name. */
+CX_API cx_status cx_program_load(cx_program **res, const char *path, cx_ctx *ctx);
+
+/* The same for text in memory. Messages call it name, and its relative paths start there. */
+CX_API cx_status cx_program_parse(cx_program **res, const char *name, const char *text,
+                                  cx_ctx *ctx);
+
+CX_API void cx_program_free(cx_program *program);
+
+/* Evaluates an expression among the names that the program sees. A random one gives a
+ * CX_DISTRIBUTION. Fails with CX_EINPUT if it is malformed, CX_EDOMAIN if it fails on a path of
+ * positive probability, or CX_EUNSOLVED if it is beyond the engine. */
+CX_API cx_status cx_eval(cx_value **res, cx_program *program, const char *expression, cx_ctx *ctx);
+
+/* Sets res to a built-in's signature and description or, if name is NULL, to a list of them all.
+ * Fails with CX_EINPUT, suggesting a near name, if there is no such built-in. */
+CX_API cx_status cx_builtin_help(char **res, const char *name, cx_ctx *ctx);
+
+CX_API void cx_value_free(cx_value *value);
+
+/* The pointers that these return belong to the value. Each returns NULL, false or 0 if the value
+ * has another type or no such item. */
+CX_API cx_type cx_value_type(const cx_value *value);
+CX_API const fmpq *cx_value_number(const cx_value *value);
+CX_API bool cx_value_boolean(const cx_value *value);
+CX_API const char *cx_value_string(const cx_value *value);
+CX_API size_t cx_value_length(const cx_value *value);
+CX_API const cx_value *cx_value_item(const cx_value *value, size_t index);
+CX_API const fmpq *cx_value_weight(const cx_value *value, size_t index);
+CX_API const char *cx_value_field_name(const cx_value *value, size_t index);
+
+/* The probability that a distribution leaves to outcomes past its last item. */
+CX_API const fmpq *cx_value_remaining(const cx_value *value);
+
+/* Of a whole distribution of numbers, its unlisted outcomes included. */
+CX_API const fmpq *cx_value_mean(const cx_value *value);
+CX_API const fmpq *cx_value_variance(const cx_value *value);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
