@@ -71,6 +71,26 @@ CX_API cx_status cx_ctx_set_limit(cx_limit limit, uint64_t value, cx_ctx *ctx);
 /* Sets the progress callback; NULL removes it. Worker threads may call it at the same time. */
 CX_API void cx_ctx_set_progress(cx_progress_fn progress, void *data, cx_ctx *ctx);
 
+/* Rounding. Decimals are rounded once from the exact value, half away from zero. */
+
+/* Sets res to the multiple of 10^-places nearest to x. Negative places round to tens and above. */
+CX_API cx_status cx_round(fmpq_t res, const fmpq_t x, slong places, cx_ctx *ctx);
+
+/* Sets res to x with exactly that many places: "-0.130", or "3" for none. Zero has no sign. */
+CX_API cx_status cx_decimal(char **res, const fmpq_t x, ulong places, cx_ctx *ctx);
+
+/* Sets res to x with that many significant digits, trailing zeros included: "0.0130", "1230".
+ * Below 10^-5, and from 10^max(digits, 6) up, it reads "1.30e-7" or "1.23e25". Zero is "0".
+ * Fails with CX_EDOMAIN if digits is 0. */
+CX_API cx_status cx_decimal_significant(char **res, const fmpq_t x, ulong digits, cx_ctx *ctx);
+
+/* The number of decimal digits of n, without its sign. Zero has one. */
+CX_API size_t cx_digit_count(const fmpz_t n);
+
+/* Sets res to the double nearest to x, the even one in a tie. That is zero for a tiny x. Fails
+ * with CX_EDOMAIN if x is beyond the range of double. */
+CX_API cx_status cx_nearest_double(double *res, const fmpq_t x, cx_ctx *ctx);
+
 #ifdef __cplusplus
 }
 #endif
