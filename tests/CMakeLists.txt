@@ -1,4 +1,5 @@
 # Every FOLDER/test_NAME.c is one Check program, linked with support/ and its folder's other files.
+# Tests labelled heavy run TeX or a nested build, and CI does not repeat them in its other builds.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
@@ -6,7 +7,11 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
+    COMMAND_PATH="${PROJECT_BINARY_DIR}/chengxiang")
+if(TARGET chengxiang_cli)
+    add_dependencies(test_support chengxiang_cli)
+endif()
 target_link_libraries(test_support PUBLIC chengxiang_static PkgConfig::CHECK)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
@@ -28,6 +33,9 @@ foreach(folder IN LISTS folders)
         add_executable(${name} ${suite})
         target_link_libraries(${name} PRIVATE ${library})
         add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        if(name MATCHES "_heavy_")
+            set_tests_properties(${name} PROPERTIES LABELS heavy)
+        endif()
     endforeach()
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
         add_subdirectory(${folder})
