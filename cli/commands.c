@@ -1,0 +1,21 @@
+#include "frame.h"
+
+#include <string.h>
+
+extern const cli_command cli_help_command;
+
+/* In the order of the help. */
+const cli_command *const cli_commands[] = {
+    &cli_help_command,
+    NULL,
+};
+
+const cli_command *
+cli_find_command(const char *name)
+{
+    const cli_command *const *command = cli_commands;
+
+    while (*command != NULL && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
