@@ -4,7 +4,8 @@
 
 #include "cli.h"
 
-/* The options of every command, up to a NULL name. Each limit is at the position of its cx_limit. */
+/* The options of every command, up to a NULL name. Each limit is at the position of its cx_limit.
+ */
 extern const cli_option cli_shared_options[];
 
 /* Fills in the call from the arguments after the command's name. The call has room for them all. */

@@ -14,10 +14,11 @@ cli_print_overview(void)
               "Exact combinatorics for card games.\n\nCommands:\n");
     for (const cli_command *const *command = cli_commands; *command != NULL; command++)
         cli_print("  %-11s%s\n", (*command)->name, (*command)->summary);
-    cli_print("\n'chengxiang COMMAND --help' lists a command's options, and 'chengxiang --version'\n"
-              "shows the version.\n\n"
-              "Exit status: 0 fine; 1 a check failed; 2 bad input; 3 a limit was reached, or the\n"
-              "model is beyond the engine.\n");
+    cli_print(
+        "\n'chengxiang COMMAND --help' lists a command's options, and 'chengxiang --version'\n"
+        "shows the version.\n\n"
+        "Exit status: 0 fine; 1 a check failed; 2 bad input; 3 a limit was reached, or the\n"
+        "model is beyond the engine.\n");
 }
 
 /* Leaves the line open. */

@@ -29,6 +29,9 @@ cx_grid_point(const cx_grid *grid, size_t point)
 }
 
 /* Writes a point as "m = 2, n = 3". */
-void cx_write_point(FILE *stream, const cx_grid *grid, size_t point);
+cx_status cx_write_point(FILE *stream, const cx_grid *grid, size_t point, cx_ctx *ctx);
+
+/* Adds "(at m = 2, n = 3)" to the first line of the last message, if the grid has axes. */
+void cx_add_point_to_error(const cx_grid *grid, size_t point, cx_ctx *ctx);
 
 #endif

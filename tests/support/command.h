@@ -6,8 +6,6 @@
 
 #include <sys/types.h>
 
-#define CHENGXIANG BINARY_DIR "/chengxiang"
-
 /* Every string that these functions return lasts until the test ends. */
 typedef struct {
     int status; /* the exit status, or minus the signal that ended the program */
@@ -15,7 +13,7 @@ typedef struct {
 } run_result;
 
 /* Runs the built command in the test's folder, as in chengxiang("eval", "1 + 1"). */
-#define chengxiang(...) run_program((const char *[]){CHENGXIANG, __VA_ARGS__, NULL})
+#define chengxiang(...) run_program((const char *[]){COMMAND_PATH, __VA_ARGS__, NULL})
 
 /* Runs a program in the test's folder, with empty standard input. The arguments end in NULL. */
 run_result run_program(const char *const *arguments);
