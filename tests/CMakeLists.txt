@@ -1,7 +1,13 @@
 # Every FOLDER/test_NAME.c is one Check program, linked with support/ and its folder's other files.
 # Tests labelled heavy run TeX or a nested build, and CI does not repeat them in its other builds.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_package(PkgConfig)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(CHECK IMPORTED_TARGET check)
+endif()
+if(NOT CHECK_FOUND)
+    message(STATUS "The tests are left out: they need pkg-config and the Check library")
+    return()
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
@@ -9,9 +15,7 @@ target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
     COMMAND_PATH="${PROJECT_BINARY_DIR}/chengxiang")
-if(TARGET chengxiang_cli)
-    add_dependencies(test_support chengxiang_cli)
-endif()
+add_dependencies(test_support chengxiang_cli)
 target_link_libraries(test_support PUBLIC chengxiang_static PkgConfig::CHECK)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
