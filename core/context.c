@@ -13,7 +13,7 @@ static const struct {
     uint64_t most;
 } limit_table[CX_LIMIT_COUNT] = {
     [CX_LIMIT_INPUT] = {"--max-input", "bytes", UINT64_C(16) << 20, UINT64_C(1) << 30},
-    [CX_LIMIT_NESTING] = {"--max-nesting", "levels", 500, 5000},
+    [CX_LIMIT_NESTING] = {"--max-nesting", "levels", 1000, 4000},
     [CX_LIMIT_RECURSION] = {"--max-recursion", "calls", 10000, 1000000},
     [CX_LIMIT_BITS] = {"--max-bits", "bits", UINT64_C(1) << 25, UINT64_C(1) << 34},
     [CX_LIMIT_STEPS] = {"--max-steps", "steps", 1500000000, UINT64_C(1) << 62},

@@ -38,8 +38,8 @@ typedef enum {
 /* Steps, states and memory are counted afresh for each call into the library. */
 typedef enum {
     CX_LIMIT_INPUT = 0,     /* bytes in one file */
-    CX_LIMIT_NESTING = 1,   /* depth of brackets, blocks and values */
-    CX_LIMIT_RECURSION = 2, /* depth of calls and queries */
+    CX_LIMIT_NESTING = 1,   /* depth of brackets, blocks, values and queries */
+    CX_LIMIT_RECURSION = 2, /* depth of calls */
     CX_LIMIT_BITS = 3,      /* bits in one integer */
     CX_LIMIT_STEPS = 4,     /* units of work, of a few nanoseconds each */
     CX_LIMIT_STATES = 5,    /* states that one query holds at a time */

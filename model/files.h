@@ -1,0 +1,19 @@
+/* The files that a program names. A bundled file's path starts with CX_BUNDLED. */
+#ifndef CX_MODEL_FILES_H
+#define CX_MODEL_FILES_H
+
+#include "core/context.h"
+
+#define CX_BUNDLED "<bundled>/"
+#define CX_LIBRARY "model/library/"
+
+/* The path of name, seen from the folder of file. The caller frees it; NULL means CX_ELIMIT. */
+char *cx_path_beside(const char *file, const char *name, cx_ctx *ctx);
+
+/* As cx_read_file, for bundled files too. */
+cx_status cx_read_source(char **bytes, size_t *length, const char *path, cx_ctx *ctx);
+
+/* The path that core/bundled.h has for a bundled file, or NULL for any other. */
+const char *cx_bundled_path(const char *path);
+
+#endif

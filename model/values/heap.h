@@ -1,0 +1,113 @@
+/* The store of interned objects, and its collector. */
+#ifndef CX_MODEL_HEAP_H
+#define CX_MODEL_HEAP_H
+
+#include "model/values/value.h"
+
+/* A vector of values that the collector keeps alive. It must not move once it is opened. */
+typedef struct cx_refs {
+    cx_ref *items;
+    size_t count, capacity;
+    struct cx_refs *next, *previous;
+} cx_refs;
+
+/* Work that met a lumped card or a symbolic counter and needs more detail fails with one of these
+ * requests. The query that chose the abstraction grants it and starts again. */
+typedef enum {
+    CX_NEED_NOTHING,
+    CX_NEED_FIELD, /* the subject is its name */
+    CX_NEED_ALL_FIELDS,
+    CX_NEED_BOUND, /* the subject is a form whose sign is not known */
+    CX_NEED_VALUE, /* the subject is a form */
+} cx_need;
+
+struct cx_heap {
+    cx_ctx *ctx; /* of the call in progress */
+    struct cx_slot *slots;
+    size_t slot_count, object_count;
+    uint64_t bytes;   /* in objects */
+    int64_t headroom; /* a collection is due once this falls below 0 */
+    cx_refs stack;    /* of cx_push; also the head of the ring of opened vectors */
+    bool stack_failed;
+    cx_need need;
+    cx_ref subject;
+};
+
+void cx_heap_init(cx_heap *heap);
+void cx_heap_clear(cx_heap *heap);
+
+/* Frees every object that no opened vector reaches. */
+void cx_collect(cx_heap *heap);
+
+void cx_refs_open(cx_refs *refs, cx_heap *heap);
+void cx_refs_close(cx_refs *refs, cx_heap *heap);
+
+/* Makes room for extra more values. */
+static inline cx_status
+cx_refs_reserve(cx_refs *refs, size_t extra, cx_heap *heap)
+{
+    if (extra <= refs->capacity - refs->count)
+        return CX_OK;
+    return cx_grow(&refs->items, &refs->capacity, refs->count + extra, sizeof(cx_ref), heap->ctx);
+}
+
+static inline cx_status
+cx_refs_append(cx_refs *refs, cx_ref value, cx_heap *heap)
+{
+    if (value == CX_NONE)
+        return heap->ctx->status;
+    if (cx_refs_reserve(refs, 1, heap) != CX_OK)
+        return CX_ELIMIT;
+    refs->items[refs->count++] = value;
+    return CX_OK;
+}
+
+static inline uint64_t
+cx_mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+/* The upper half of the result is the well mixed one. */
+static inline uint64_t
+cx_hash_words(const cx_ref *words, size_t length)
+{
+    uint64_t even = length, odd = 0;
+    size_t i = 0;
+
+    for (; i + 1 < length; i += 2) {
+        even = cx_mix(even, words[i]);
+        odd = cx_mix(odd + 1, words[i + 1]);
+    }
+    if (i < length)
+        even = cx_mix(even, words[i]);
+    return cx_mix(even, odd << 23 | odd >> 41);
+}
+
+/* The one object of this kind with these words. */
+cx_ref cx_intern(cx_kind kind, const cx_ref *words, size_t length, cx_heap *heap);
+
+/* Drops the pushed words back to mark, and says whether all were pushed. They stay readable at
+ * heap->stack.items + mark until the next push. */
+bool cx_pop(size_t *length, size_t mark, cx_heap *heap);
+
+/* Fails with the request. */
+cx_ref cx_request(cx_need need, cx_ref subject, cx_heap *heap);
+
+/* Fails with a request for whatever a lumped or symbolic value leaves out. */
+cx_ref cx_request_detail(cx_ref value, cx_heap *heap);
+
+/* A model's run-time error, as a failed value. */
+#define cx_refuse(heap, ...) (cx_set_error((heap)->ctx, CX_EDOMAIN, __VA_ARGS__), (cx_ref)CX_NONE)
+
+/* The status of an operation that gave this value. */
+static inline cx_status
+cx_status_of(cx_ref value, const cx_heap *heap)
+{
+    if (value != CX_NONE)
+        return CX_OK;
+    return heap->ctx->status == CX_OK ? CX_ELIMIT : heap->ctx->status;
+}
+
+#endif
