@@ -1,0 +1,154 @@
+/* A pgfplots figure. Ticks and bounds are spelt out, so that it agrees with the SVG. */
+#include "gen/emit/emit.h"
+
+#include "gen/emit/origin.h"
+#include "gen/emit/plot.h"
+
+#include <math.h>
+
+enum { POINTS_IN_A_LINE = 5 };
+
+/* Far below a dot of ink, and it spares TeX an exponent of three digits. */
+static double
+visible(double position)
+{
+    return fabs(position) < 1e-12 ? 0 : position;
+}
+
+static void
+write_axis(FILE *out, char letter, const cx_plot_axis *axis)
+{
+    fprintf(out, "  %cmin=%.6g, %cmax=%.6g, %clabel={", letter, visible(axis->low), letter,
+            visible(axis->high), letter);
+    cx_write_latex(out, cx_label_of(axis->label, true));
+    fprintf(out, "},\n  %ctick={", letter);
+    for (size_t i = 0; i < axis->tick_count; i++)
+        fprintf(out, "%s%.6g", i == 0 ? "" : ",", axis->ticks[i].at);
+    fprintf(out, "},\n  %cticklabels={", letter);
+    for (size_t i = 0; i < axis->tick_count; i++)
+        cx_write_around(out, i == 0 ? "{" : ",{", cx_write_latex, axis->ticks[i].text, true, "}");
+    /* A list of one would lose its braces. */
+    fputs(axis->tick_count == 1 ? ",{}},\n" : "},\n", out);
+}
+
+static void
+write_options(FILE *out, const cx_plot *plot, bool logarithmic)
+{
+    fputs("\\begin{axis}[\n"
+          "  width=0.72\\linewidth, height=0.34\\linewidth, scale only axis, scaled ticks=false,\n"
+          "  axis x line*=bottom, axis y line*=left, tick align=outside, tick style={black},\n"
+          "  major tick length=2.5pt, ymajorgrids, grid style={black!12}, clip=false,\n"
+          "  xlabel near ticks, ylabel near ticks, label style={font=\\small},\n"
+          "  tick label style={font=\\footnotesize},\n",
+          out);
+    write_axis(out, 'x', &plot->x);
+    if (logarithmic)
+        fputs("  % Heights are logarithms to base 10.\n", out);
+    write_axis(out, 'y', &plot->y);
+    if (plot->slanted)
+        fputs("  x tick label style={rotate=45, anchor=north east, inner sep=1pt},\n", out);
+    if (plot->legend_columns > 0)
+        fprintf(out,
+                "  legend columns=%zu, legend cell align=left,\n"
+                "  legend style={at={(0.5,1.03)}, anchor=south, draw=none, font=\\footnotesize,\n"
+                "    /tikz/every even column/.append style={column sep=1em}},\n",
+                plot->legend_columns);
+    fputs("  chengxiang/.try]\n", out);
+}
+
+static void
+write_coordinates(FILE *out, const cx_plot_series *series, const double *base)
+{
+    fputs("] coordinates {", out);
+    for (size_t i = 0; i < series->point_count; i++) {
+        double x = visible(series->points[i].x);
+
+        fputs(i % POINTS_IN_A_LINE == 0 ? "\n  " : " ", out);
+        if (base != NULL)
+            fprintf(out, "(%.6g,%.6g) ", x, visible(*base));
+        fprintf(out, "(%.6g,%.6g)", x, visible(series->points[i].y));
+        if (base != NULL)
+            fprintf(out, " (%.6g,nan)", x);
+    }
+    fputs("};\n", out);
+}
+
+static void
+write_series(FILE *out, const cx_plot *plot, size_t index)
+{
+    static const char *const marks[CX_PATTERNS] = {"*", "square*", "triangle*", "diamond*"};
+    static const char *const sizes[CX_PATTERNS] = {"1.6", "1.5", "2.1", "2.1"};
+    static const char *const dashes[CX_PATTERNS] = {"solid", "densely dashed", "densely dotted",
+                                                    "densely dashdotted"};
+    const cx_plot_series *series = plot->series + index;
+    size_t colour = index % CX_COLOURS, pattern = index % CX_PATTERNS;
+    bool stems = series->style == CX_STYLE_STEMS, from_zero = visible(plot->base) == 0;
+
+    if (stems && !from_zero) { /* ycomb starts at zero alone */
+        fprintf(out, "\\addplot[cx%zu, thick, forget plot, unbounded coords=jump", colour);
+        write_coordinates(out, series, &plot->base);
+    }
+    fprintf(out, "\\addplot[cx%zu, thick, ", colour);
+    if (stems && from_zero)
+        fputs("ycomb", out);
+    else if (stems || series->style == CX_STYLE_POINTS)
+        fputs("only marks", out);
+    else
+        fprintf(out, "%s%s", dashes[pattern],
+                series->style == CX_STYLE_STEPS ? ", const plot" : "");
+    if (series->marked)
+        fprintf(out, ", mark=%s, mark size=%spt, mark options={solid, thin}", marks[pattern],
+                sizes[pattern]);
+    if (stems && plot->legend_columns > 0)
+        fprintf(out, ",\n  legend image code/.code={\\draw[#1, sharp plot, mark indices=2]\n"
+                     "    plot coordinates {(0cm,0cm) (0.3cm,0cm) (0.6cm,0cm)};}");
+    write_coordinates(out, series, NULL);
+    if (plot->legend_columns > 0)
+        cx_write_around(out, "\\addlegendentry{", cx_write_latex, series->name, true, "}\n");
+}
+
+static void
+write_picture(FILE *out, const cx_plot *plot, bool logarithmic)
+{
+    fputs("\\begin{tikzpicture}\n", out);
+    for (size_t i = 0; i < plot->series_count && i < CX_COLOURS; i++)
+        fprintf(out, "\\definecolor{cx%zu}{HTML}{%s}\n", i, cx_colours[i]);
+    write_options(out, plot, logarithmic);
+    for (size_t i = 0; i < plot->series_count; i++)
+        write_series(out, plot, i);
+    fputs("\\end{axis}\n\\end{tikzpicture}\n", out);
+}
+
+static void
+write_caption(FILE *out, const cx_sheet *sheet)
+{
+    size_t length = strlen(sheet->caption);
+    bool closed = length == 0 || strchr(".?!", sheet->caption[length - 1]) != NULL;
+
+    cx_write_around(out, "\\caption{", cx_write_latex, sheet->caption, sheet->math, "");
+    cx_write_around(out, closed ? " " : ". ", cx_write_latex, sheet->note, sheet->math, "");
+    fputc('}', out);
+    if (sheet->name != NULL)
+        fprintf(out, "\\label{fig:%s}", sheet->name);
+    fputs("\n\\end{figure}\n", out);
+}
+
+cx_status
+cx_emit_pgfplots(FILE *out, const cx_sheet *sheet, cx_ctx *ctx)
+{
+    cx_plot plot = {0};
+    cx_status status = cx_plot_sheet(&plot, sheet, ctx);
+
+    if (status == CX_OK)
+        status = cx_write_origin(out, sheet, "pgfplots", "% ", cx_write_plain, ctx);
+    if (status == CX_OK) {
+        fputs("% Needs \\usepackage{pgfplots}.\n", out);
+        if (sheet->caption != NULL)
+            fputs("\\begin{figure}[!htbp]\n\\centering\n", out);
+        write_picture(out, &plot, sheet->logarithmic);
+        if (sheet->caption != NULL)
+            write_caption(out, sheet);
+    }
+    cx_plot_clear(&plot, ctx);
+    return status;
+}
