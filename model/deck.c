@@ -147,6 +147,9 @@ check_row(const deck *d, size_t row, cx_ctx *ctx)
             return cx_sheet_fail(ctx, sheet, row,
                                  "'%.*s' is in column %zu, which has no name in the header",
                                  CX_EXCERPT(text), column + 1);
+        if (cx_deck_is_formula_error(cx_sheet_key(sheet, row, column)))
+            return cx_sheet_fail(ctx, sheet, row, "'%.*s' in column %zu is a failed formula",
+                                 CX_EXCERPT(text), column + 1);
         is_header = is_header && strcmp(cx_sheet_key(sheet, row, column),
                                         cx_sheet_key(sheet, sheet->header, column)) == 0;
     }

@@ -44,6 +44,11 @@ static const word totals[] = {
     {NULL, NULL},
 };
 
+static const word formula_errors[] = {
+    {"", " #div/0! #n/a #name? #null! #num! #ref! #value! "},
+    {NULL, NULL},
+};
+
 static const char *
 look_up(const word *words, const char *key, size_t length)
 {
@@ -91,6 +96,12 @@ bool
 cx_deck_is_total(const char *key)
 {
     return look_up(totals, key, strcspn(key, ":")) != NULL;
+}
+
+bool
+cx_deck_is_formula_error(const char *key)
+{
+    return look_up(formula_errors, key, strlen(key)) != NULL;
 }
 
 /* The parts of [sign] whole ["/" divisor | ["." places] ["e" exponent] ["%"]]. */

@@ -17,7 +17,11 @@ const char *cx_deck_color(const char *key);
 /* The digits for a rank's name, such as "12" for "q". Any other key is returned as it is. */
 const char *cx_deck_rank(const char *key);
 
+/* A label such as "Total:" or "合计". */
 bool cx_deck_is_total(const char *key);
+
+/* What a spreadsheet shows for a failed formula, such as "#REF!". */
+bool cx_deck_is_formula_error(const char *key);
 
 /* An integer, a fraction, a decimal with or without an exponent, or a percentage. */
 bool cx_deck_is_number(const char *key);

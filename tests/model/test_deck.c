@@ -88,6 +88,7 @@ static const struct {
     {"name;count\na;1.000\n", "d.csv:2: count '1.000' could be thousands"},
     {"name;weight\na;2\nb;1,5\n", "d.csv:3: weight '1,5' is ambiguous"},
     {"name,weight\na,\"1,234.5\"\n", "d.csv:2: weight '1,234.5' is ambiguous"},
+    {"name,cost\na,1\nb,#REF!\n", "d.csv:3: '#REF!' in column 2 is a failed formula"},
     {"suit,rank\nspade,1\nhart,2\n", "d.csv:3: suit 'hart' is not spade"},
     {"suit,rank\nspade,1\n,2\n", "d.csv:3: suit '' is not spade"},
     {"name,count\na,2\nb,3\n合计：,5\n", "d.csv:4: this looks like a total"},
