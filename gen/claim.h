@@ -3,17 +3,9 @@
 #ifndef CX_GEN_CLAIM_H
 #define CX_GEN_CLAIM_H
 
-#include "gen/derivation.h"
+#include "gen/printed.h"
 
 typedef enum { CX_AGREES, CX_ERRATUM, CX_DERIVED, CX_FAILED } cx_verdict;
-
-typedef struct {
-    cx_qualifier qualifier;
-    cx_derivation derivation; /* its expression is what was printed */
-    const char *erratum;      /* or NULL */
-    size_t wrong_count;       /* points at which the line does not hold */
-    size_t first_wrong;
-} cx_printed;
 
 typedef struct {
     const cx_clause *block; /* has the name, the title and the notes */
@@ -22,6 +14,7 @@ typedef struct {
     cx_printed *printed;
     size_t printed_count;
 
+    bool judged; /* whether the printed lines were compared with a confirmed value */
     cx_verdict verdict;
     cx_status status; /* CX_ECHECK if the claim is false, or the error that left it undecided */
     char *failure;    /* the message for that status */
@@ -35,11 +28,17 @@ cx_status cx_claim_read(cx_claim *claim, cx_program *program, const cx_clause *b
                         const cx_grid *grid, const char *const *other_words, cx_ctx *ctx);
 void cx_claim_clear(cx_claim *claim);
 
+/* Makes the context's last error the claim's failure, and returns its status. */
+cx_status cx_claim_fail(cx_claim *claim, cx_status status, cx_ctx *ctx);
+
 /* Evaluates and judges the claims on up to jobs threads. Fails as the first failed claim does. */
 cx_status cx_verify(cx_claim *const *claims, size_t count, unsigned jobs, cx_ctx *ctx);
 
 /* The same, but a claim's failure stays in it and the others go on. */
 cx_status cx_verify_each(cx_claim *const *claims, size_t count, unsigned jobs, cx_ctx *ctx);
+
+/* Fails as the claim did, if it did. */
+cx_status cx_claim_status(const cx_claim *claim, cx_ctx *ctx);
 
 /* The `claim` declarations of one program, in order. */
 typedef struct {

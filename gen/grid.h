@@ -11,12 +11,12 @@ typedef struct {
     const cx_value **coordinates; /* axis_count of them for each point */
     cx_value **ranges;            /* lists that own the coordinates; one an axis, if rectangular */
     size_t range_count;
-    size_t coordinate_room, range_room;
+    size_t range_room;
 } cx_grid;
 
-/* Fills in a zeroed grid, which is to be cleared even after a failure. A range is a list or a
- * bag. It may use the earlier axes, but fails with CX_EINPUT if it changes with them and the grid
- * is to be rectangular. So does a grid without a point. */
+/* Fills in a zeroed grid, which is to be cleared even after a failure. A range is a list, or a
+ * bag for its distinct items. It may use the earlier axes, but fails with CX_EINPUT if it changes
+ * with them and the grid is to be rectangular. So does a grid without a point. */
 cx_status cx_grid_expand(cx_grid *grid, cx_program *program, const cx_axis *axes, size_t axis_count,
                          bool rectangular, cx_ctx *ctx);
 void cx_grid_clear(cx_grid *grid);

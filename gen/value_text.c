@@ -3,10 +3,12 @@
 #include "gen/buffer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    ABRIDGED_DIGITS = 6,
-    MOST_REPEATS = 3, /* a bag with more copies of an item is written with counts */
+    READABLE_DIGITS = 6,
+    READABLE_BOUND = 1000000, /* 10^READABLE_DIGITS */
+    MOST_REPEATS = 3,         /* a bag with more copies of an item is written with counts */
     STEPS_TO_WRITE = 40,
 };
 
@@ -40,6 +42,45 @@ cx_charge_digits(const fmpq_t number, cx_ctx *ctx)
         STEPS_TO_WRITE + 3 * (cx_product_steps(top, top) + cx_product_steps(bottom, bottom)), ctx);
 }
 
+/* Drops the zeros that end a decimal, and its point if no places are left, if the number is a
+ * multiple of its last place. */
+static bool
+trim_if_exact(char *decimal, const fmpq_t number)
+{
+    char *point = strchr(decimal, '.'), *end = decimal + strlen(decimal);
+    bool is_exact;
+    fmpz_t scale;
+
+    if (strchr(decimal, 'e') != NULL)
+        return false;
+    fmpz_init_set_ui(scale, 10);
+    fmpz_pow_ui(scale, scale, point == NULL ? 0 : (ulong)(end - point - 1));
+    is_exact = fmpz_divisible(scale, fmpq_denref(number));
+    fmpz_clear(scale);
+    while (is_exact && point != NULL && end > point && (end[-1] == '0' || end[-1] == '.'))
+        *--end = '\0';
+    return is_exact;
+}
+
+cx_status
+cx_readable_decimal(char **res, bool *is_exact, const fmpq_t number, cx_ctx *ctx)
+{
+    bool by_places, trimmed;
+    cx_status status;
+    fmpz_t whole;
+
+    fmpz_init(whole);
+    fmpz_tdiv_q(whole, fmpq_numref(number), fmpq_denref(number));
+    fmpz_abs(whole, whole);
+    by_places = !fmpz_is_zero(whole) && fmpz_cmp_ui(whole, READABLE_BOUND) < 0;
+    fmpz_clear(whole);
+    status = (by_places ? cx_decimal : cx_decimal_significant)(res, number, READABLE_DIGITS, ctx);
+    trimmed = status == CX_OK && trim_if_exact(*res, number);
+    if (status == CX_OK && is_exact != NULL)
+        *is_exact = trimmed;
+    return status;
+}
+
 static cx_status
 write_number(FILE *stream, const fmpq_t number, size_t most_digits, cx_ctx *ctx)
 {
@@ -50,7 +91,7 @@ write_number(FILE *stream, const fmpq_t number, size_t most_digits, cx_ctx *ctx)
         return status;
     if (!cx_is_long(number, most_digits)) {
         fmpq_fprint(stream, number);
-    } else if ((status = cx_decimal_significant(&decimal, number, ABRIDGED_DIGITS, ctx)) == CX_OK) {
+    } else if ((status = cx_readable_decimal(&decimal, NULL, number, ctx)) == CX_OK) {
         fprintf(stream, "~%s ", decimal);
         cx_write_digit_count(stream, number);
         free(decimal);

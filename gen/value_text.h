@@ -6,8 +6,9 @@
 
 #include <jansson.h>
 
-/* Choices for most_digits: what suits a table's cell or a message, and no abridging. */
+/* Choices for most_digits: what suits a table's cell, what suits a message, and no abridging. */
 #define CX_CELL_DIGITS 40
+#define CX_MESSAGE_DIGITS 80
 #define CX_ALL_DIGITS SIZE_MAX
 
 /* Whether the numerator and any denominator have more than most_digits between them. */
@@ -15,6 +16,10 @@ bool cx_is_long(const fmpq_t number, size_t most_digits);
 
 /* Writes "(158 digits)", or "(20001/19999 digits)" for a fraction. */
 void cx_write_digit_count(FILE *stream, const fmpq_t number);
+
+/* Sets res to a decimal of six significant digits, or six places from 1 to 10^6, or fewer if they
+ * say it all: then *is_exact is set, unless that is NULL. */
+cx_status cx_readable_decimal(char **res, bool *is_exact, const fmpq_t number, cx_ctx *ctx);
 
 /* Writes a value as a .cx expression, but a long number as "~9.33262e157 (158 digits)". */
 cx_status cx_write_value(FILE *stream, const cx_value *value, size_t most_digits, cx_ctx *ctx);
