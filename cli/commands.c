@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+extern const cli_command cli_polytope_command;
 extern const cli_command cli_help_command;
 
 /* In the order of the help. */
 const cli_command *const cli_commands[] = {
+    &cli_polytope_command,
     &cli_help_command,
     NULL,
 };

@@ -1,0 +1,165 @@
+#include "polytope/cones/cones.h"
+
+#include "polytope/cones/sum.h"
+#include "polytope/cones/triangulate.h"
+
+#include <flint/ulong_extras.h>
+
+/* Listing a piece of this order costs about as much as splitting it, for a single count. */
+enum { LARGEST_ORDER = 100, SMALLEST_ORDER = 8, ATTEMPTS = 6, FIRST_TURN = 20000 };
+
+typedef struct {
+    const cx_body *body;
+    cx_sum sum;
+    cx_rows normals;
+    cx_tableau *tableau;
+    cx_decomposer *decomposer;
+    const cx_rival *rival;
+    uint64_t start; /* the context's steps, less those spent on cones */
+    uint64_t next_turn;
+    slong finished; /* vertices */
+} vertex_walk;
+
+static cx_status
+offer_turn(vertex_walk *walk, cx_ctx *ctx)
+{
+    const uint64_t spent = ctx->steps - walk->start;
+    cx_status status;
+
+    if (walk->rival == NULL || spent < walk->next_turn)
+        return CX_OK;
+    status = walk->rival->turn(
+        walk->rival->data, spent,
+        cx_saturating_mul(spent / (walk->finished + 1), walk->body->vertices.count), ctx);
+    walk->start = ctx->steps - spent;
+    walk->next_turn = 2 * spent;
+    return status;
+}
+
+static cx_status
+visit_piece(const cx_piece *piece, void *data, cx_ctx *ctx)
+{
+    vertex_walk *walk = data;
+    cx_status status = cx_sum_add_piece(&walk->sum, piece, ctx);
+
+    return status == CX_OK ? offer_turn(walk, ctx) : status;
+}
+
+static cx_status
+visit_simplex(const cx_tableau *simplex, void *data, cx_ctx *ctx)
+{
+    vertex_walk *walk = data;
+    cx_status status;
+
+    if (walk->sum.dilates != NULL)
+        return cx_decompose(walk->decomposer, simplex, &walk->normals, ctx);
+    status = cx_sum_add_simplex(&walk->sum, simplex, ctx);
+    return status == CX_OK ? offer_turn(walk, ctx) : status;
+}
+
+/* Polynomials take the facets in the opposite order to single counts, so that the two rest on
+ * different triangulations. */
+static cx_status
+visit_vertex(vertex_walk *walk, slong vertex, cx_ctx *ctx)
+{
+    const cx_body *body = walk->body;
+    const slong count = body->facets.count;
+    cx_status status = cx_sum_begin_vertex(&walk->sum, cx_row(&body->vertices, vertex), ctx);
+
+    cx_rows_truncate(&walk->normals, 0);
+    for (slong i = 0; status == CX_OK && i < count; i++) {
+        const slong facet = walk->sum.terms > 1 ? count - 1 - i : i;
+
+        if (cx_set_has(cx_set(&body->tight, vertex), facet) &&
+            (status = cx_rows_append(&walk->normals, cx_row(&body->facets, facet) + 1, 1, ctx)) ==
+                CX_OK)
+            status =
+                cx_charge(cx_vec_make_primitive(cx_last_row(&walk->normals), body->dimension), ctx);
+    }
+    if (status == CX_OK)
+        status = cx_triangulate(&walk->normals, walk->tableau, visit_simplex, walk, ctx);
+    return status == CX_OK ? cx_sum_end_vertex(&walk->sum, ctx) : status;
+}
+
+static cx_status
+set_up(vertex_walk *walk, cx_ctx *ctx)
+{
+    const cx_body *body = walk->body;
+    const slong d = body->dimension;
+    slong most_facets = 0, order = LARGEST_ORDER;
+
+    for (slong i = 0; i < body->vertices.count; i++) {
+        const uint64_t *tight = cx_set(&body->tight, i);
+
+        most_facets = FLINT_MAX(most_facets, cx_set_common(tight, tight, body->tight.width));
+    }
+    walk->normals.width = d;
+    if ((walk->tableau = cx_tableau_new(d, d + most_facets + 1, ctx)) == NULL ||
+        (walk->decomposer = cx_decomposer_new(d, order, visit_piece, walk, ctx)) == NULL)
+        return CX_ELIMIT;
+    return CX_OK;
+}
+
+/* The vertices are visited in scattered order, so that the first few are a fair sample. */
+static cx_status
+attempt_sum(fmpz *values, const cx_body *body, const cx_rows *dilates, const cx_rival *rival,
+            int attempt, cx_ctx *ctx)
+{
+    const slong count = body->vertices.count;
+    vertex_walk walk = {.body = body, .rival = rival, .start = ctx->steps, .next_turn = FIRST_TURN};
+    cx_status status = cx_sum_init(&walk.sum, body, dilates, attempt, ctx);
+    slong step = count * 5 / 8;
+
+    while (n_gcd(count, step) != 1)
+        step++;
+    if (status == CX_OK)
+        status = set_up(&walk, ctx);
+    for (; status == CX_OK && walk.finished < count; walk.finished++)
+        status = visit_vertex(&walk, (walk.finished + 1) * step % count, ctx);
+    if (status == CX_OK)
+        status = cx_sum_finish(values, &walk.sum, ctx);
+    cx_sum_clear(&walk.sum, ctx);
+    cx_rows_clear(&walk.normals, ctx);
+    cx_tableau_free(walk.tableau, ctx);
+    cx_decomposer_free(walk.decomposer, ctx);
+    return status;
+}
+
+static cx_status
+sum_cones(fmpz *values, const cx_body *body, const cx_rows *dilates, const cx_rival *rival,
+          cx_ctx *ctx)
+{
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        cx_status status = attempt_sum(values, body, dilates, rival, attempt, ctx);
+
+        if (status != CX_NOT_GENERIC)
+            return status;
+    }
+    return cx_fail(ctx, CX_ELIMIT, "no direction tried is generic for the polytope's cones");
+}
+
+cx_status
+cx_cones_values(cx_rows *values, const cx_body *body, const cx_rows *dilates, const cx_rival *rival,
+                cx_ctx *ctx)
+{
+    return sum_cones(values->entries, body, dilates, rival, ctx);
+}
+
+cx_status
+cx_cones_volume(fmpq_t res, const cx_body *body, const cx_rival *rival, cx_ctx *ctx)
+{
+    fmpz_t scaled, factor;
+    cx_status status;
+
+    fmpz_init(scaled);
+    fmpz_init(factor);
+    if ((status = sum_cones(scaled, body, NULL, rival, ctx)) == CX_OK) {
+        fmpz_pow_ui(factor, body->denominator, body->dimension);
+        for (slong i = 2; i <= body->dimension; i++)
+            fmpz_mul_si(factor, factor, i);
+        fmpq_set_fmpz_frac(res, scaled, factor);
+    }
+    fmpz_clear(scaled);
+    fmpz_clear(factor);
+    return status;
+}

@@ -1,0 +1,152 @@
+/* Loosen facet j by e^j, for a tiny e. The vertex splits into simple ones, and their bases are the
+ * simplices of a triangulation. The simplex method leads from each of them to one root; following
+ * it backwards, which is Avis and Fukuda's reverse search, visits each once and stores none.
+ *
+ * A row of the tableau is an edge: its direction, each normal's value on it, and the objective's.
+ */
+#include "polytope/cones/triangulate.h"
+
+#include <string.h>
+
+enum { UNLABELLED = -1 };
+
+typedef struct {
+    slong dimension, count;
+    cx_simplex_visitor visit;
+    void *data;
+    slong *edge_of; /* for each normal: its row in the present basis, or UNLABELLED */
+    fmpz_t scratch;
+} search;
+
+static const fmpz *
+value_on(const cx_tableau *basis, slong edge, slong normal)
+{
+    return cx_row(&basis->duals, edge) + basis->duals.count + normal;
+}
+
+static cx_status
+enter(const search *state, cx_tableau *basis, slong edge, slong normal, cx_ctx *ctx)
+{
+    const slong d = state->dimension;
+    cx_status status;
+
+    for (slong i = 0; i < d; i++)
+        cx_int_set(basis->column.entries + i, value_on(basis, i, normal));
+    if ((status = cx_tableau_exchange(basis, edge, d + state->count + 1, ctx)) != CX_OK)
+        return status;
+    memcpy(basis->deeper->labels, basis->labels, d * sizeof *basis->labels);
+    basis->deeper->labels[edge] = normal;
+    return CX_OK;
+}
+
+/* Whether the edge meets facet b before facet a, where a < b. The distance to facet j is
+ * (det e^j - sum of e^label(i) value(i, j)) / -value(edge, j), compared from the largest power. */
+static bool
+meets_sooner(search *state, const cx_tableau *basis, slong edge, slong b, slong a)
+{
+    for (slong normal = 0; normal < a; normal++) {
+        const slong row = state->edge_of[normal];
+
+        if (row == UNLABELLED)
+            continue;
+        cx_int_cross(state->scratch, value_on(basis, row, b), value_on(basis, edge, a),
+                     value_on(basis, row, a), value_on(basis, edge, b));
+        if (!fmpz_is_zero(state->scratch))
+            return cx_int_sign(state->scratch) < 0;
+    }
+    return true;
+}
+
+/* The facet at which the edge ends, or UNLABELLED if it has no end. */
+static slong
+far_end(search *state, const cx_tableau *basis, slong edge)
+{
+    slong end = UNLABELLED;
+
+    for (slong normal = 0; normal < state->count; normal++)
+        if (cx_int_sign(value_on(basis, edge, normal)) < 0 &&
+            (end == UNLABELLED || meets_sooner(state, basis, edge, normal, end)))
+            end = normal;
+    return end;
+}
+
+/* Whether, from the far end, the way back is the falling edge with the least label. */
+static bool
+leads_back(search *state, const cx_tableau *basis, slong edge, slong end)
+{
+    const slong objective = state->count;
+
+    for (slong i = 0; i < state->dimension; i++) {
+        if (i == edge || basis->labels[i] > end)
+            continue;
+        cx_int_cross(state->scratch, value_on(basis, i, end), value_on(basis, edge, objective),
+                     value_on(basis, edge, end), value_on(basis, i, objective));
+        if (cx_int_sign(state->scratch) < 0)
+            return false;
+    }
+    return true;
+}
+
+static cx_status
+explore(search *state, cx_tableau *basis, cx_ctx *ctx)
+{
+    const uint64_t bits = fmpz_bits(basis->det);
+    cx_status status = state->visit(basis, state->data, ctx);
+
+    for (slong edge = 0; status == CX_OK && edge < state->dimension; edge++) {
+        slong end;
+
+        if (cx_int_sign(value_on(basis, edge, state->count)) <= 0)
+            continue;
+        end = far_end(state, basis, edge);
+        status = cx_charge((state->count / 2 + 1) * cx_int_steps(bits, bits), ctx);
+        if (status != CX_OK || end == UNLABELLED || !leads_back(state, basis, edge, end) ||
+            (status = enter(state, basis, edge, end, ctx)) != CX_OK)
+            continue;
+        state->edge_of[basis->labels[edge]] = UNLABELLED;
+        state->edge_of[end] = edge;
+        status = explore(state, basis->deeper, ctx);
+        state->edge_of[end] = UNLABELLED;
+        state->edge_of[basis->labels[edge]] = edge;
+    }
+    return status;
+}
+
+/* Independent normals chosen from the last one back are a basis of the loosened polyhedron. Their
+ * sum is an objective that is least there alone. */
+cx_status
+cx_triangulate(const cx_rows *normals, cx_tableau *work, cx_simplex_visitor visit, void *data,
+               cx_ctx *ctx)
+{
+    const slong d = normals->width, count = normals->count;
+    search state = {d, count, visit, data, cx_alloc(count, sizeof(slong), ctx), {0}};
+    cx_status status = state.edge_of == NULL ? CX_ELIMIT : CX_OK;
+
+    fmpz_one(work->det);
+    for (slong i = 0; i < d; i++) {
+        fmpz *row = cx_row(&work->duals, i);
+
+        _fmpz_vec_zero(row, d + count + 1);
+        fmpz_one(row + i);
+        for (slong j = 0; j < count; j++)
+            cx_int_set(row + d + j, cx_row(normals, j) + i);
+        work->labels[i] = UNLABELLED;
+    }
+    for (slong normal = count - 1; status == CX_OK && normal >= 0; normal--) {
+        slong edge = 0;
+
+        while (edge < d &&
+               (work->labels[edge] != UNLABELLED || fmpz_is_zero(value_on(work, edge, normal))))
+            edge++;
+        state.edge_of[normal] = edge < d ? edge : UNLABELLED;
+        if (edge < d && (status = enter(&state, work, edge, normal, ctx)) == CX_OK)
+            work = work->deeper;
+    }
+    for (slong i = 0; i < d; i++)
+        cx_int_set(cx_row(&work->duals, i) + d + count, work->det);
+    if (status == CX_OK)
+        status = explore(&state, work, ctx);
+    cx_free(state.edge_of, ctx);
+    fmpz_clear(state.scratch);
+    return status;
+}

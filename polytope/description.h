@@ -1,0 +1,26 @@
+/* The double description of a cone: its extreme rays, each with the constraints tight on it. */
+#ifndef CX_POLYTOPE_DESCRIPTION_H
+#define CX_POLYTOPE_DESCRIPTION_H
+
+#include "polytope/budget.h"
+#include "polytope/rows.h"
+
+typedef struct {
+    cx_rows rays;
+    cx_sets tight;
+    slong rank; /* of the constraints */
+} cx_description;
+
+void cx_description_clear(cx_description *cone, cx_ctx *ctx);
+
+/* Describes {x : row . x >= 0 for each row}, modulo the lines in it; there are none if the rank is
+ * the rows' width. The first row is applied first. The caller clears res, also on failure. */
+cx_status cx_describe(cx_description *res, const cx_rows *constraints, uint64_t deadline,
+                      cx_ctx *ctx);
+
+/* Adds the rays in which a hyperplane cuts the cone's two-dimensional faces. The linear form of
+ * the hyperplane takes these values on the present rays. */
+cx_status cx_add_crossings(cx_description *cone, const fmpz *values, uint64_t deadline,
+                           cx_ctx *ctx);
+
+#endif

@@ -1,0 +1,295 @@
+/* Making polytopes, and splitting them into factors. */
+#include "polytope/polytope.h"
+
+cx_polytope *
+cx_polytope_alloc(slong variables, cx_ctx *ctx)
+{
+    cx_polytope *polytope = cx_alloc(1, sizeof *polytope, ctx);
+
+    if (polytope != NULL)
+        polytope->inequalities.width = polytope->equations.width = variables + 1;
+    return polytope;
+}
+
+static void
+clear_factors(cx_polytope *polytope)
+{
+    for (slong i = 0; i < polytope->factor_count; i++) {
+        cx_factor *factor = polytope->factors + i;
+
+        cx_free(factor->columns, NULL);
+        cx_rows_clear(&factor->inequalities, NULL);
+        cx_rows_clear(&factor->equations, NULL);
+        cx_body_clear(&factor->body, NULL);
+    }
+    cx_free(polytope->factors, NULL);
+    polytope->factors = NULL;
+    polytope->factor_count = 0;
+}
+
+void
+cx_polytope_free(cx_polytope *polytope)
+{
+    if (polytope == NULL)
+        return;
+    clear_factors(polytope);
+    for (slong i = 0; polytope->names != NULL && i < polytope->equations.width - 1; i++)
+        cx_free(polytope->names[i], NULL);
+    cx_free(polytope->names, NULL);
+    cx_rows_clear(&polytope->inequalities, NULL);
+    cx_rows_clear(&polytope->equations, NULL);
+    cx_free(polytope, NULL);
+}
+
+const char *
+cx_polytope_variable(const cx_polytope *polytope, size_t index)
+{
+    if (polytope->names == NULL || index >= (size_t)polytope->equations.width - 1)
+        return NULL;
+    return polytope->names[index];
+}
+
+/* Pays for making the row primitive before doing it, since its numbers may have any size. */
+static cx_status
+normalise(fmpz *row, slong width, cx_ctx *ctx)
+{
+    const uint64_t bits = cx_vec_bits(row, width);
+    cx_status status = cx_check_bits(bits, "a coefficient", ctx);
+
+    if (status == CX_OK &&
+        (status = cx_charge(width + 16 * cx_int_steps(bits, bits), ctx)) == CX_OK)
+        status = cx_charge(cx_vec_make_primitive(row, width), ctx);
+    return status;
+}
+
+cx_status
+cx_polytope_add_row(cx_polytope *polytope, const fmpq *row, bool equation, cx_ctx *ctx)
+{
+    cx_rows *rows = equation ? &polytope->equations : &polytope->inequalities;
+    cx_status status = cx_rows_add(rows, 1, ctx);
+    fmpz_t multiple;
+
+    fmpz_init_set_ui(multiple, 1);
+    for (slong i = 0; status == CX_OK && i < rows->width; i++) {
+        const fmpz *denominator = fmpq_denref(row + i);
+
+        if (!fmpz_is_one(denominator) &&
+            (status = cx_charge(16 * cx_int_steps(fmpz_bits(multiple), fmpz_bits(denominator)),
+                                ctx)) == CX_OK)
+            fmpz_lcm(multiple, multiple, denominator);
+    }
+    if (status == CX_OK)
+        status = cx_reserve(cx_saturating_mul(fmpz_bits(multiple) / 8, rows->width), ctx);
+    for (slong i = 0; status == CX_OK && i < rows->width; i++) {
+        fmpz *entry = cx_last_row(rows) + i;
+
+        cx_int_floor(entry, multiple, fmpq_denref(row + i));
+        fmpz_mul(entry, entry, fmpq_numref(row + i));
+    }
+    fmpz_clear(multiple);
+    return status == CX_OK ? normalise(cx_last_row(rows), rows->width, ctx) : status;
+}
+
+static cx_status
+hand_over(cx_polytope **res, cx_polytope *polytope, cx_status status)
+{
+    if (status == CX_OK)
+        *res = polytope;
+    else
+        cx_polytope_free(polytope);
+    return status;
+}
+
+cx_status
+cx_polytope_new(cx_polytope **res, const fmpq_mat_t inequalities, const fmpq_mat_t equations,
+                cx_ctx *ctx)
+{
+    const slong width = fmpq_mat_ncols(inequalities);
+    cx_polytope *polytope;
+    cx_status status;
+    uint64_t memory;
+
+    if (width == 0)
+        return cx_fail(ctx, CX_EDOMAIN, "a row of a polytope needs at least its constant");
+    if (equations != NULL && fmpq_mat_ncols(equations) != width)
+        return cx_fail(ctx, CX_EDOMAIN, "the inequalities have %ld entries, but the equations %ld",
+                       (long)width, (long)fmpq_mat_ncols(equations));
+    memory = cx_polytope_enter(ctx);
+    status = (polytope = cx_polytope_alloc(width - 1, ctx)) == NULL ? CX_ELIMIT : CX_OK;
+    for (slong i = 0; status == CX_OK && i < fmpq_mat_nrows(inequalities); i++)
+        status = cx_polytope_add_row(polytope, fmpq_mat_entry(inequalities, i, 0), false, ctx);
+    for (slong i = 0; status == CX_OK && equations != NULL && i < fmpq_mat_nrows(equations); i++)
+        status = cx_polytope_add_row(polytope, fmpq_mat_entry(equations, i, 0), true, ctx);
+    return cx_polytope_leave(hand_over(res, polytope, status), memory, ctx);
+}
+
+static cx_status
+dilate_rows(cx_rows *res, const cx_rows *rows, const fmpz_t t, cx_ctx *ctx)
+{
+    cx_status status = cx_rows_append(res, rows->entries, rows->count, ctx);
+
+    for (slong i = 0; status == CX_OK && i < rows->count; i++) {
+        fmpz_mul(cx_row(res, i), cx_row(res, i), t);
+        status = normalise(cx_row(res, i), rows->width, ctx);
+    }
+    return status;
+}
+
+cx_status
+cx_polytope_dilate(cx_polytope **res, cx_polytope *polytope, const fmpz_t t, cx_ctx *ctx)
+{
+    const fmpz one = 1, *factor = t;
+    cx_polytope *dilated = NULL;
+    cx_status status = CX_OK;
+    uint64_t memory;
+
+    if (fmpz_sgn(t) < 0)
+        return cx_fail(ctx, CX_EDOMAIN, "a dilation must not be negative");
+    memory = cx_polytope_enter(ctx);
+    /* Without their constants, the rows of an empty polytope would allow the origin. */
+    if (fmpz_is_zero(t) && (status = cx_polytope_describe(polytope, ctx)) == CX_OK &&
+        polytope->shape == CX_SHAPE_EMPTY)
+        factor = &one;
+    if (status == CX_OK &&
+        (dilated = cx_polytope_alloc(polytope->equations.width - 1, ctx)) == NULL)
+        status = CX_ELIMIT;
+    if (status == CX_OK)
+        status = dilate_rows(&dilated->inequalities, &polytope->inequalities, factor, ctx);
+    if (status == CX_OK)
+        status = dilate_rows(&dilated->equations, &polytope->equations, factor, ctx);
+    return cx_polytope_leave(hand_over(res, dilated, status), memory, ctx);
+}
+
+static slong
+find_root(slong *parents, slong column)
+{
+    while (parents[column] != column)
+        column = parents[column] = parents[parents[column]];
+    return column;
+}
+
+/* The first variable in a row, or 0 if it has none. */
+static slong
+first_variable(const fmpz *row, slong width)
+{
+    for (slong column = 1; column < width; column++)
+        if (!fmpz_is_zero(row + column))
+            return column;
+    return 0;
+}
+
+/* Joins the variables of each row. A set's root is its least column. */
+static void
+join_columns(slong *parents, const cx_rows *rows)
+{
+    for (slong i = 0; i < rows->count; i++) {
+        const fmpz *row = cx_row(rows, i);
+        const slong first = first_variable(row, rows->width);
+
+        for (slong column = first + 1; column < rows->width; column++) {
+            if (!fmpz_is_zero(row + column)) {
+                const slong a = find_root(parents, first), b = find_root(parents, column);
+
+                parents[FLINT_MAX(a, b)] = FLINT_MIN(a, b);
+            }
+        }
+    }
+}
+
+static cx_status
+share_rows(cx_polytope *polytope, const slong *factor_of, bool equations, cx_ctx *ctx)
+{
+    const cx_rows *rows = equations ? &polytope->equations : &polytope->inequalities;
+    cx_status status = CX_OK;
+
+    for (slong i = 0; status == CX_OK && i < rows->count; i++) {
+        const fmpz *row = cx_row(rows, i);
+        cx_factor *factor = polytope->factors + factor_of[first_variable(row, rows->width)];
+        cx_rows *own = equations ? &factor->equations : &factor->inequalities;
+
+        status = cx_rows_add(own, 1, ctx);
+        for (slong j = 0; status == CX_OK && j < own->width; j++)
+            cx_int_set(cx_last_row(own) + j, row + factor->columns[j]);
+    }
+    return status;
+}
+
+/* factor_of[column] becomes the index of its factor. Rows without variables go to the first. */
+static cx_status
+share_columns(cx_polytope *polytope, slong *factor_of, slong width, cx_ctx *ctx)
+{
+    slong count = 0;
+
+    for (slong column = 1; column < width; column++)
+        factor_of[column] = factor_of[column] == column ? count++ : factor_of[factor_of[column]];
+    count = FLINT_MAX(count, 1);
+    if ((polytope->factors = cx_alloc(count, sizeof(cx_factor), ctx)) == NULL)
+        return CX_ELIMIT;
+    polytope->factor_count = count;
+    for (slong column = 1; column < width; column++)
+        polytope->factors[factor_of[column]].equations.width++;
+    for (cx_factor *factor = polytope->factors; factor < polytope->factors + count; factor++) {
+        factor->inequalities.width = ++factor->equations.width;
+        factor->column_count = 1;
+        if ((factor->columns = cx_alloc(factor->equations.width, sizeof(slong), ctx)) == NULL)
+            return CX_ELIMIT;
+    }
+    for (slong column = 1; column < width; column++) {
+        cx_factor *factor = polytope->factors + factor_of[column];
+
+        factor->columns[factor->column_count++] = column;
+    }
+    return CX_OK;
+}
+
+cx_status
+cx_polytope_factor(cx_polytope *polytope, cx_ctx *ctx)
+{
+    const slong width = polytope->equations.width;
+    cx_status status;
+    slong *parents;
+
+    if (polytope->factors != NULL)
+        return CX_OK;
+    if ((parents = cx_alloc(width, sizeof *parents, ctx)) == NULL)
+        return CX_ELIMIT;
+    for (slong column = 0; column < width; column++)
+        parents[column] = column;
+    join_columns(parents, &polytope->inequalities);
+    join_columns(parents, &polytope->equations);
+    if ((status = share_columns(polytope, parents, width, ctx)) != CX_OK ||
+        (status = share_rows(polytope, parents, false, ctx)) != CX_OK ||
+        (status = share_rows(polytope, parents, true, ctx)) != CX_OK)
+        clear_factors(polytope);
+    cx_free(parents, ctx);
+    return status;
+}
+
+cx_status
+cx_polytope_describe(cx_polytope *polytope, cx_ctx *ctx)
+{
+    cx_status status = cx_polytope_factor(polytope, ctx);
+    bool unbounded = false;
+
+    polytope->shape = CX_SHAPE_BOUNDED;
+    for (slong i = 0; status == CX_OK && i < polytope->factor_count; i++) {
+        cx_factor *factor = polytope->factors + i;
+
+        if (!factor->described && (status = cx_body_init(&factor->body, &factor->inequalities,
+                                                         &factor->equations, ctx)) != CX_OK) {
+            cx_body_clear(&factor->body, ctx);
+            break;
+        }
+        factor->described = true;
+        unbounded |= factor->body.shape == CX_SHAPE_UNBOUNDED;
+        if (factor->body.shape == CX_SHAPE_EMPTY) {
+            polytope->shape = CX_SHAPE_EMPTY;
+            return CX_OK;
+        }
+    }
+    if (status == CX_OK && unbounded)
+        return cx_fail(ctx, CX_EDOMAIN,
+                       "the polyhedron is unbounded; every variable needs limits on both sides, "
+                       "and x >= 0 holds only where it is stated");
+    return status;
+}

@@ -1,0 +1,239 @@
+/* Inequalities as a person writes them.
+ *
+ *     file  = chain { (newline | ";" | "," | "and") chain }
+ *     chain = side relation side { relation side }
+ *     side  = sum | variable { "," variable }
+ *
+ * The text is read twice: first for the names of the variables, then for the rows. */
+#include "polytope/read/linear.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 200 };
+
+typedef struct {
+    cx_linear linear;
+    char **names;
+    size_t name_count, name_capacity;
+} reader;
+
+/* Terms from..to-1. In a list, each term is a member; else they are one sum. */
+typedef struct {
+    size_t from, to;
+    bool list;
+} side;
+
+static void
+skip_comment(cx_scanner *in)
+{
+    cx_skip_blanks(in);
+    if (*in->at == '#' || strncmp(in->at, "//", 2) == 0)
+        cx_skip_line(in);
+}
+
+/* A name is a word, with any indices such as [2] or [1,3]. */
+static size_t
+name_length(const char *at)
+{
+    size_t length = cx_word_length(at);
+
+    while (length > 0 && at[length] == '[') {
+        const size_t inside = strspn(at + length + 1, "0123456789,");
+
+        if (inside == 0 || at[length + 1 + inside] != ']')
+            break;
+        length += inside + 2;
+    }
+    return length;
+}
+
+static cx_status
+scan_variable(slong *res, cx_linear *linear)
+{
+    reader *self = linear->data;
+    cx_scanner *in = linear->in;
+    const size_t length = name_length(in->at);
+    cx_status status = cx_charge(self->name_count + length, in->ctx);
+    size_t index = 0;
+
+    if (length > LONGEST_NAME)
+        return cx_reject(in, "a name has at most %d bytes", LONGEST_NAME);
+    while (index < self->name_count &&
+           (strncmp(self->names[index], in->at, length) != 0 || self->names[index][length] != '\0'))
+        index++;
+    if (status == CX_OK && index == self->name_count &&
+        (status = cx_grow(&self->names, &self->name_capacity, index + 1, sizeof(char *),
+                          in->ctx)) == CX_OK) {
+        if ((self->names[index] = cx_alloc(length + 1, 1, in->ctx)) == NULL)
+            return CX_ELIMIT;
+        memcpy(self->names[self->name_count++], in->at, length);
+    }
+    in->at += length;
+    *res = (slong)index + 1;
+    return status;
+}
+
+typedef enum { NO_NAME, NAME_ALONE, NAME_AND_RELATION } lookahead;
+
+/* Whether a bare name is next, and what follows it. */
+static lookahead
+peek_name(cx_scanner in)
+{
+    cx_relation relation;
+    size_t length;
+
+    cx_skip_blanks(&in);
+    if ((length = name_length(in.at)) == 0)
+        return NO_NAME;
+    in.at += length;
+    skip_comment(&in);
+    if (cx_at_line_end(&in) || *in.at == ',' || *in.at == ';')
+        return NAME_ALONE;
+    return cx_accept_relation(&relation, &in) ? NAME_AND_RELATION : NO_NAME;
+}
+
+/* A list of variables may open a chain, or follow a constant. */
+static cx_status
+scan_side(side *res, reader *self, const side *previous)
+{
+    cx_linear *linear = &self->linear;
+    cx_scanner *in = linear->in;
+    const bool may_list =
+        peek_name(*in) == NAME_ALONE &&
+        (previous == NULL || cx_is_constant(linear, previous->from, previous->to));
+    cx_status status;
+
+    *res = (side){.from = linear->count};
+    while ((status = cx_scan_linear(linear)) == CX_OK) {
+        cx_scanner next = *in;
+        const char *comma = in->at;
+        lookahead follows;
+
+        res->to = linear->count;
+        if (!may_list || !cx_accept(&next, ",") || (follows = peek_name(next)) == NO_NAME)
+            break;
+        if (previous != NULL && !res->list && follows == NAME_AND_RELATION) {
+            const char *own = self->names[linear->terms[res->from].variable - 1];
+
+            cx_skip_blanks(&next);
+            if (name_length(next.at) == strlen(own) && cx_accept(&next, own))
+                break;
+            return cx_reject_at(in, comma,
+                                "this comma may join two variables or part two "
+                                "inequalities; write each inequality on its own line");
+        }
+        res->list = true;
+        in->at = next.at;
+    }
+    return status;
+}
+
+/* On integer points, a strict inequality with integer coefficients has a gap of 1 at least. */
+static cx_status
+clear_denominators(cx_scanner *in)
+{
+    cx_status status = CX_OK;
+    fmpz_t factor;
+
+    fmpz_init(factor);
+    for (size_t i = 0; status == CX_OK && i < in->row.count; i++) {
+        fmpz_set(factor, fmpq_denref(in->row.items + i));
+        for (size_t j = 0; status == CX_OK && !fmpz_is_one(factor) && j < in->row.count; j++) {
+            fmpq *entry = in->row.items + j;
+
+            status =
+                cx_charge(16 * cx_int_steps(fmpq_height_bits(entry), fmpz_bits(factor)), in->ctx);
+            fmpq_mul_fmpz(entry, entry, factor);
+        }
+    }
+    fmpz_clear(factor);
+    return status;
+}
+
+static cx_status
+relate(cx_linear *linear, side left, cx_relation relation, side right)
+{
+    const size_t left_step = left.list ? 1 : left.to - left.from;
+    const size_t right_step = right.list ? 1 : right.to - right.from;
+    cx_status status = CX_OK;
+
+    for (size_t i = left.from; status == CX_OK && i < left.to; i += left_step) {
+        for (size_t j = right.from; status == CX_OK && j < right.to; j += right_step) {
+            if ((status = cx_add_terms(linear, i, i + left_step, false)) == CX_OK &&
+                (status = cx_add_terms(linear, j, j + right_step, true)) == CX_OK &&
+                relation.strict)
+                status = clear_denominators(linear->in);
+            if (status == CX_OK)
+                status = cx_commit_relation(linear->in, relation);
+        }
+    }
+    return status;
+}
+
+static bool
+accept_separator(cx_scanner *in)
+{
+    return cx_at_line_end(in) || cx_accept(in, ";") || cx_accept(in, ",") || cx_accept(in, "&&") ||
+           cx_accept_word(in, "and");
+}
+
+static cx_status
+scan_chain(reader *self)
+{
+    cx_scanner *in = self->linear.in;
+    int direction = 0;
+    side left, right;
+    cx_status status = scan_side(&left, self, NULL);
+
+    for (bool first = true; status == CX_OK && (first || !accept_separator(in)); first = false) {
+        const char *place = in->at;
+        cx_relation relation;
+
+        if (!cx_accept_relation(&relation, in))
+            return cx_expected_relation(in);
+        if (relation.direction * direction < 0)
+            return cx_reject_at(in, place, "a chain of inequalities must keep one direction");
+        direction = relation.direction != 0 ? relation.direction : direction;
+        if ((status = scan_side(&right, self, &left)) == CX_OK && in->polytope != NULL)
+            status = relate(&self->linear, left, relation, right);
+        left = right;
+    }
+    cx_linear_truncate(&self->linear, 0);
+    return status;
+}
+
+static cx_status
+scan_file(reader *self)
+{
+    cx_scanner *in = self->linear.in;
+    cx_status status = CX_OK;
+
+    in->at = in->source.text;
+    while (status == CX_OK && *in->at != '\0') {
+        skip_comment(in);
+        if (!cx_skip_space(in) && *in->at != '\0')
+            status = scan_chain(self);
+    }
+    return status;
+}
+
+cx_status
+cx_read_written(cx_scanner *in)
+{
+    reader self = {.linear = {in, skip_comment, scan_variable, &self}};
+    cx_status status = scan_file(&self);
+
+    if (status == CX_OK && self.name_count == 0)
+        status = cx_expected(in, "a polytope, such as the inequalities 1 <= x <= 13");
+    if (status == CX_OK && (status = cx_start_polytope(in, (slong)self.name_count)) == CX_OK)
+        status = scan_file(&self);
+    cx_linear_clear(&self.linear);
+    if (status == CX_OK) {
+        in->polytope->names = self.names;
+        return CX_OK;
+    }
+    for (size_t i = 0; i < self.name_count; i++)
+        cx_free(self.names[i], in->ctx);
+    cx_free(self.names, in->ctx);
+    return status;
+}
