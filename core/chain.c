@@ -97,7 +97,7 @@ cx_chain_free(cx_chain *chain, cx_ctx *ctx)
 {
     if (chain == NULL)
         return;
-    for (size_t j = 0; j < chain->size; j++)
+    for (size_t j = 0; chain->columns != NULL && j < chain->size; j++)
         free_vector(chain->columns[j], chain, ctx);
     if (ctx != NULL)
         cx_release(chain->column_bytes, ctx);

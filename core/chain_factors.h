@@ -5,7 +5,7 @@
 #include "core/chain.h"
 
 #include <flint/ulong_extras.h>
-#include <flint/nmod_vec.h>
+#include <flint/nmod.h>
 
 /* A residue at an index, with Shoup's quotient for multiplying by it. */
 typedef struct {

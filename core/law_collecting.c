@@ -206,15 +206,15 @@ static cx_status
 birthday_variance(fmpq_t res, const cx_law *law, cx_ctx *ctx)
 {
     cx_status status;
-    fmpq_t square;
+    fmpq_t mean;
 
-    fmpq_init(square);
-    if ((status = birthday_mean(res, law, ctx)) == CX_OK &&
-        (status = cx_rational_power(square, res, 2, ctx)) == CX_OK) {
-        fmpq_sub(res, res, square);
+    fmpq_init(mean);
+    if ((status = birthday_mean(mean, law, ctx)) == CX_OK &&
+        (status = cx_rational_power(res, mean, 2, ctx)) == CX_OK) {
+        fmpq_sub(res, mean, res);
         fmpq_add_ui(res, res, 2 * law->size);
     }
-    fmpq_clear(square);
+    fmpq_clear(mean);
     return status;
 }
 

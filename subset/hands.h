@@ -4,13 +4,15 @@
 #include "chengxiang/subset.h"
 #include "core/arithmetic.h"
 
+#define CX_ANY_SIZE UWORD_MAX
+
 typedef struct {
     ulong value;
     ulong copies;
 } cx_hand_kind;
 
 struct cx_hands {
-    ulong size;      /* cards in a hand; UWORD_MAX leaves it open, with replacement */
+    ulong size;      /* cards in a hand; or CX_ANY_SIZE, with replacement */
     ulong deck_size; /* all the copies, of the listed kinds or not */
     bool replace;
     size_t kind_count;

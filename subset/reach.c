@@ -115,7 +115,7 @@ cx_subset_sum_terms(cx_tally *terms, ulong m, ulong total, cx_ctx *ctx)
 {
     cx_hands *hands = NULL;
     reaching question;
-    cx_status status = cx_hands_uniform(&hands, UWORD_MAX, m, total, ctx);
+    cx_status status = cx_hands_uniform(&hands, CX_ANY_SIZE, m, total, ctx);
 
     if (status != CX_OK)
         return status;

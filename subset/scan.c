@@ -7,7 +7,7 @@
  * the size of the hand, which appears only when the finished terms are evaluated. */
 #include "subset/scan.h"
 
-#include <flint/fmpz_vec.h>
+#include <flint/fmpz_poly.h>
 #include <string.h>
 
 /* A row's state stands where a finished term has its outcome. */
@@ -42,7 +42,9 @@ settle(scan *run, ulong chosen)
 static bool
 can_complete(const cx_hands *hands, ulong chosen, ulong available)
 {
-    return hands->size - chosen <= available || (hands->replace && available > 0);
+    if (hands->replace && (available > 0 || hands->size == CX_ANY_SIZE))
+        return true;
+    return hands->size - chosen <= available;
 }
 
 /* Passes on the current state with the current weight. */
