@@ -105,7 +105,7 @@ cx_lifter_free(cx_lifter *lifter, cx_ctx *ctx)
 {
     if (lifter == NULL)
         return;
-    for (size_t i = 0; i < lifter->count; i++)
+    for (size_t i = 0; lifter->entries != NULL && i < lifter->count; i++)
         fmpz_clear(&lifter->entries[i].value);
     _fmpz_vec_zero(lifter->residual, (slong)lifter->size);
     fmpz_clear(lifter->denominator);
