@@ -101,18 +101,20 @@ answer_file(polytope_action action, const fmpz_t t, unsigned methods, cx_format 
     polytope_answer answer = {.action = action};
     cx_polytope *source = NULL;
     cx_status status = cx_polytope_load(&source, call->operands[1], call->ctx);
+    int exit_status;
 
     fmpq_init(answer.number);
     fmpq_mat_init(answer.rows, 0, 0);
     fmpz_poly_init(answer.series);
     answer.source = source;
-    if (status == CX_OK && (status = find_answer(&answer, source, t, methods, call->ctx)) == CX_OK)
-        cli_print_polytope(&answer, format);
+    if (status == CX_OK)
+        status = find_answer(&answer, source, t, methods, call->ctx);
+    exit_status = status == CX_OK ? cli_print_polytope(&answer, format) : cli_finish(status, call);
     fmpq_clear(answer.number);
     fmpq_mat_clear(answer.rows);
     fmpz_poly_clear(answer.series);
     cx_polytope_free(source);
-    return cli_finish(status, call);
+    return exit_status;
 }
 
 static int

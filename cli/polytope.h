@@ -27,6 +27,7 @@ typedef struct {
 /* The names of the methods, with the one of bit i at i + 1. */
 extern const char *const cli_polytope_methods[];
 
-void cli_print_polytope(const polytope_answer *answer, cx_format format);
+/* Gives an exit status. */
+int cli_print_polytope(const polytope_answer *answer, cx_format format);
 
 #endif

@@ -135,7 +135,8 @@ find_denominator(cx_body *body, cx_ctx *ctx)
 /* Sets up the body, unless some inequalities are tight at every vertex. Those are added to the
  * equations for another attempt, which is then the last. */
 static cx_status
-attempt(cx_body *body, const cx_rows *inequalities, cx_rows *equations, cx_ctx *ctx)
+attempt(cx_body *body, const cx_rows *inequalities, cx_rows *equations, cx_rival *rival,
+        cx_ctx *ctx)
 {
     const slong stated = equations->count;
     cx_rows constraints = {0};
@@ -144,7 +145,7 @@ attempt(cx_body *body, const cx_rows *inequalities, cx_rows *equations, cx_ctx *
     cx_status status = change_coordinates(body, &constraints, inequalities, equations, ctx);
 
     if (status != CX_OK || body->shape == CX_SHAPE_EMPTY ||
-        (status = cx_describe(&cone, &constraints, CX_NO_DEADLINE, ctx)) != CX_OK ||
+        (status = cx_describe(&cone, &constraints, rival, ctx)) != CX_OK ||
         (body->shape = shape_of(&cone)) != CX_SHAPE_BOUNDED ||
         (status = cx_sets_transpose(&vertices_on, &cone.tight, constraints.count, ctx)) != CX_OK)
         goto cleanup;
@@ -169,16 +170,17 @@ cleanup:
 }
 
 cx_status
-cx_body_init(cx_body *body, const cx_rows *inequalities, const cx_rows *equations, cx_ctx *ctx)
+cx_body_init(cx_body *body, const cx_rows *inequalities, const cx_rows *equations, cx_rival *rival,
+             cx_ctx *ctx)
 {
     cx_rows all = {.width = equations->width};
     cx_status status = cx_rows_append(&all, equations->entries, equations->count, ctx);
 
     if (status == CX_OK)
-        status = attempt(body, inequalities, &all, ctx);
+        status = attempt(body, inequalities, &all, rival, ctx);
     if (status == CX_OK && all.count > equations->count) {
         cx_body_clear(body, ctx);
-        status = attempt(body, inequalities, &all, ctx);
+        status = attempt(body, inequalities, &all, rival, ctx);
     }
     cx_rows_clear(&all, ctx);
     return status;

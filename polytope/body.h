@@ -25,9 +25,10 @@ cx_body_stride(const cx_body *body)
     return body->embedding.entries;
 }
 
-/* Sets up a zeroed body from rows (b, a). The caller clears it, also on failure. */
+/* Sets up a zeroed body from rows (b, a). The caller clears it, also on failure. rival may be NULL.
+ */
 cx_status cx_body_init(cx_body *body, const cx_rows *inequalities, const cx_rows *equations,
-                       cx_ctx *ctx);
+                       cx_rival *rival, cx_ctx *ctx);
 void cx_body_clear(cx_body *body, cx_ctx *ctx);
 
 /* Sets res to an integer that is at least scale times the range of a coordinate, from 1, over the

@@ -1,4 +1,5 @@
 /* Counts, volumes and Ehrhart functions. Each is the product of the factors' own. */
+#include "polytope/enumeration/box.h"
 #include "polytope/polytope.h"
 #include "polytope/solve.h"
 
@@ -104,6 +105,81 @@ ask_integer(fmpz_t res, unsigned *used, cx_polytope *polytope, cx_question quest
     return status;
 }
 
+typedef struct {
+    cx_box box;
+    fmpz_t count;
+} box_trial;
+
+static cx_status
+run_box(void *data, uint64_t deadline, cx_ctx *ctx)
+{
+    box_trial *trial = data;
+
+    return cx_box_count(trial->count, &trial->box, deadline, ctx);
+}
+
+/* Describes the factor, unless enumerating its box ends first. Then *counted is set, and the
+ * product is multiplied by the count. */
+static cx_status
+describe_or_count(fmpz_t product, bool *counted, cx_factor *factor, const fmpz_t t, cx_ctx *ctx)
+{
+    box_trial trial = {.box = {.inequalities = &factor->inequalities,
+                               .equations = &factor->equations,
+                               .dilate = t}};
+    cx_rival rival = {.run = run_box, .data = &trial, .start = ctx->steps};
+    cx_status status = cx_factor_describe(factor, &rival, ctx);
+
+    /* If the vertices ran out of storage, the box may have the steps that are left. */
+    if (status == CX_ELIMIT && cx_give_turn(&rival, ctx->limits[CX_LIMIT_STEPS], ctx) == CX_GAVE_UP)
+        status = CX_GAVE_UP;
+    if ((*counted = status == CX_GAVE_UP) &&
+        (status = cx_check_bits(fmpz_bits(product) + fmpz_bits(trial.count), "a count", ctx)) ==
+            CX_OK)
+        fmpz_mul(product, product, trial.count);
+    cx_box_clear(&trial.box, ctx);
+    fmpz_clear(trial.count);
+    return status;
+}
+
+/* Counts some factors by their boxes, and the others as a polytope that borrows them. */
+static cx_status
+count_with_boxes(fmpz_t res, unsigned *used, cx_polytope *polytope, const fmpz_t t,
+                 unsigned methods, cx_ctx *ctx)
+{
+    cx_status status = cx_polytope_factor(polytope, ctx);
+    cx_polytope others = {0};
+    unsigned answered = 0;
+    fmpz_t product, rest;
+
+    if (status != CX_OK)
+        return status;
+    if ((others.factors = cx_alloc(polytope->factor_count, sizeof(cx_factor), ctx)) == NULL)
+        return CX_ELIMIT;
+    fmpz_init_set_ui(product, 1);
+    fmpz_init_set_ui(rest, 1);
+    for (slong i = 0; status == CX_OK && !fmpz_is_zero(product) && i < polytope->factor_count;
+         i++) {
+        bool counted = false;
+
+        if ((status = describe_or_count(product, &counted, polytope->factors + i, t, ctx)) ==
+                CX_OK &&
+            !counted)
+            others.factors[others.factor_count++] = polytope->factors[i];
+    }
+    if (status == CX_OK && !fmpz_is_zero(product))
+        status = ask_integer(rest, &answered, &others, CX_ASK_COUNT, t, methods, ctx);
+    if (status == CX_OK) {
+        fmpz_mul(res, product, rest);
+        if (used != NULL)
+            *used =
+                answered | (others.factor_count < polytope->factor_count ? CX_BY_ENUMERATION : 0);
+    }
+    cx_free(others.factors, ctx);
+    fmpz_clear(product);
+    fmpz_clear(rest);
+    return status;
+}
+
 cx_status
 cx_polytope_volume(fmpq_t res, unsigned *used, cx_polytope *polytope, unsigned methods, cx_ctx *ctx)
 {
@@ -114,9 +190,15 @@ cx_status
 cx_polytope_count(fmpz_t res, unsigned *used, cx_polytope *polytope, const fmpz_t t,
                   unsigned methods, cx_ctx *ctx)
 {
+    uint64_t memory;
+
     if (fmpz_sgn(t) < 0)
         return cx_fail(ctx, CX_EDOMAIN, "a dilation must not be negative");
-    return ask_integer(res, used, polytope, CX_ASK_COUNT, t, methods, ctx);
+    if (fmpz_is_zero(t) || (methods & CX_BY_TWO_METHODS) != 0 ||
+        (cx_allowed_methods(CX_ASK_COUNT, methods) & CX_BY_ENUMERATION) == 0)
+        return ask_integer(res, used, polytope, CX_ASK_COUNT, t, methods, ctx);
+    memory = cx_polytope_enter(ctx);
+    return cx_polytope_leave(count_with_boxes(res, used, polytope, t, methods, ctx), memory, ctx);
 }
 
 cx_status

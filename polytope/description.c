@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { CANDIDATES = 100, SAMPLED_RAYS = 48 };
+
 void
 cx_description_clear(cx_description *cone, cx_ctx *ctx)
 {
@@ -11,23 +13,21 @@ cx_description_clear(cx_description *cone, cx_ctx *ctx)
 }
 
 static cx_status
-evaluate(cx_rows *values, const cx_rows *vectors, const fmpz *constraint, uint64_t deadline,
-         cx_ctx *ctx)
+evaluate(cx_rows *values, const cx_rows *vectors, const fmpz *constraint, cx_ctx *ctx)
 {
     cx_status status;
 
     cx_rows_truncate(values, 0);
     status = cx_rows_add(values, vectors->count, ctx);
     for (slong i = 0; status == CX_OK && i < vectors->count; i++)
-        status = cx_spend(
-            cx_vec_dot(cx_row(values, i), cx_row(vectors, i), constraint, vectors->width) + 1,
-            deadline, ctx);
+        status = cx_charge(
+            cx_vec_dot(cx_row(values, i), cx_row(vectors, i), constraint, vectors->width) + 1, ctx);
     return status;
 }
 
 /* Moves each vector along the line, on which the constraint is positive, until it is tight. */
 static cx_status
-slide(cx_rows *vectors, const fmpz *line, const fmpz *constraint, uint64_t deadline, cx_ctx *ctx)
+slide(cx_rows *vectors, const fmpz *line, const fmpz *constraint, cx_ctx *ctx)
 {
     const slong width = vectors->width;
     const fmpz one = 1;
@@ -45,7 +45,7 @@ slide(cx_rows *vectors, const fmpz *line, const fmpz *constraint, uint64_t deadl
             steps += cx_vec_combine(vector, rate, vector, value, line, &one, width);
             steps += cx_vec_make_primitive(vector, width);
         }
-        status = cx_spend(steps, deadline, ctx);
+        status = cx_charge(steps, ctx);
     }
     fmpz_clear(rate);
     fmpz_clear(value);
@@ -58,7 +58,6 @@ typedef struct {
     cx_rows lines;
     cx_rows values;
     cx_sets applied; /* one set */
-    uint64_t deadline;
 } describing;
 
 /* Applies a constraint if some line crosses it. Half of that line becomes a ray. */
@@ -68,7 +67,7 @@ halve_line(describing *state, slong index, cx_ctx *ctx)
     const fmpz *constraint = cx_row(state->constraints, index);
     cx_description *cone = state->cone;
     cx_rows *lines = &state->lines, older;
-    cx_status status = evaluate(&state->values, lines, constraint, state->deadline, ctx);
+    cx_status status = evaluate(&state->values, lines, constraint, ctx);
     slong crossing = 0;
     fmpz *ray;
 
@@ -92,9 +91,9 @@ halve_line(describing *state, slong index, cx_ctx *ctx)
            cone->tight.width * sizeof(uint64_t));
     cx_set_insert(state->applied.words, index);
     cone->rank++;
-    if ((status = slide(lines, ray, constraint, state->deadline, ctx)) != CX_OK)
+    if ((status = slide(lines, ray, constraint, ctx)) != CX_OK)
         return status;
-    return slide(&older, ray, constraint, state->deadline, ctx);
+    return slide(&older, ray, constraint, ctx);
 }
 
 /* Applies a constraint that every line is tight on. */
@@ -104,11 +103,11 @@ cut(describing *state, slong index, cx_ctx *ctx)
     cx_description *cone = state->cone;
     const slong older = cone->rays.count;
     slong kept = 0;
-    cx_status status = evaluate(&state->values, &cone->rays, cx_row(state->constraints, index),
-                                state->deadline, ctx);
+    cx_status status =
+        evaluate(&state->values, &cone->rays, cx_row(state->constraints, index), ctx);
 
     if (status != CX_OK ||
-        (status = cx_add_crossings(cone, state->values.entries, state->deadline, ctx)) != CX_OK)
+        (status = cx_add_crossings(cone, state->values.entries, CX_NO_DEADLINE, ctx)) != CX_OK)
         return status;
     for (slong i = 0; i < cone->rays.count; i++) {
         int sign = i < older ? cx_int_sign(cx_row(&state->values, i)) : 0;
@@ -127,13 +126,47 @@ cut(describing *state, slong index, cx_ctx *ctx)
     return CX_OK;
 }
 
+/* The rays can multiply beyond measure in a bad order. Once they outnumber the waiting constraints,
+ * it pays to move to the front the one that leaves the fewest of a sample strictly inside. */
+static cx_status
+choose_next(slong *waiting, slong count, const describing *state, cx_ctx *ctx)
+{
+    const cx_rows *rays = &state->cone->rays;
+    const slong samples = FLINT_MIN(rays->count, SAMPLED_RAYS);
+    slong best = 0, fewest = samples, chosen;
+    uint64_t steps = 0;
+    fmpz_t value;
+
+    if (rays->count < FLINT_MAX(count, SAMPLED_RAYS))
+        return CX_OK;
+    fmpz_init(value);
+    for (slong i = 0; i < FLINT_MIN(count, CANDIDATES); i++) {
+        slong inside = 0;
+
+        for (slong j = 0; j < samples && inside < fewest; j++) {
+            steps += cx_vec_dot(value, cx_row(rays, j * rays->count / samples),
+                                cx_row(state->constraints, waiting[i]), rays->width) +
+                     1;
+            inside += cx_int_sign(value) > 0;
+        }
+        if (inside < fewest) {
+            fewest = inside;
+            best = i;
+        }
+    }
+    fmpz_clear(value);
+    chosen = waiting[best];
+    memmove(waiting + 1, waiting, best * sizeof *waiting);
+    waiting[0] = chosen;
+    return cx_charge(steps, ctx);
+}
+
 cx_status
-cx_describe(cx_description *res, const cx_rows *constraints, uint64_t deadline, cx_ctx *ctx)
+cx_describe(cx_description *res, const cx_rows *constraints, cx_rival *rival, cx_ctx *ctx)
 {
     const slong width = constraints->width, words = cx_set_width(constraints->count);
-    describing state = {res,          constraints,      {.width = width},
-                        {.width = 1}, {.width = words}, deadline};
-    slong *order = cx_rows_order(constraints, ctx);
+    describing state = {res, constraints, {.width = width}, {.width = 1}, {.width = words}};
+    slong *order = cx_rows_order(constraints, ctx), waiting = 0;
     cx_status status = CX_ELIMIT;
 
     *res = (cx_description){.rays.width = width, .tight.width = words};
@@ -143,11 +176,17 @@ cx_describe(cx_description *res, const cx_rows *constraints, uint64_t deadline, 
     for (slong i = 0; i < width; i++)
         fmpz_one(cx_row(&state.lines, i) + i);
     status = halve_line(&state, 0, ctx);
-    for (slong i = 0; status == CX_OK && i < constraints->count && state.lines.count > 0; i++)
-        status = halve_line(&state, order[i], ctx);
-    for (slong i = 0; status == CX_OK && i < constraints->count; i++)
+    for (slong i = 0; status == CX_OK && i < constraints->count; i++) {
+        if ((status = halve_line(&state, order[i], ctx)) == CX_OK)
+            status = cx_offer_turn(rival, 1, 2, ctx);
         if (!cx_set_has(state.applied.words, order[i]))
-            status = cut(&state, order[i], ctx);
+            order[waiting++] = order[i];
+    }
+    /* The cost of the cuts to come is unknown, so it is put at as much again. */
+    for (slong i = 0; status == CX_OK && i < waiting; i++)
+        if ((status = choose_next(order + i, waiting - i, &state, ctx)) == CX_OK &&
+            (status = cut(&state, order[i], ctx)) == CX_OK)
+            status = cx_offer_turn(rival, 1, 2, ctx);
 cleanup:
     cx_free(order, ctx);
     cx_rows_clear(&state.lines, ctx);

@@ -2,7 +2,7 @@
 #ifndef CX_POLYTOPE_DESCRIPTION_H
 #define CX_POLYTOPE_DESCRIPTION_H
 
-#include "polytope/budget.h"
+#include "polytope/rival.h"
 #include "polytope/rows.h"
 
 typedef struct {
@@ -14,8 +14,9 @@ typedef struct {
 void cx_description_clear(cx_description *cone, cx_ctx *ctx);
 
 /* Describes {x : row . x >= 0 for each row}, modulo the lines in it; there are none if the rank is
- * the rows' width. The first row is applied first. The caller clears res, also on failure. */
-cx_status cx_describe(cx_description *res, const cx_rows *constraints, uint64_t deadline,
+ * the rows' width. The first row is applied first. The caller clears res, also on failure.
+ * rival may be NULL. */
+cx_status cx_describe(cx_description *res, const cx_rows *constraints, cx_rival *rival,
                       cx_ctx *ctx);
 
 /* Adds the rays in which a hyperplane cuts the cone's two-dimensional faces. The linear form of

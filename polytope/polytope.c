@@ -266,6 +266,19 @@ cx_polytope_factor(cx_polytope *polytope, cx_ctx *ctx)
 }
 
 cx_status
+cx_factor_describe(cx_factor *factor, cx_rival *rival, cx_ctx *ctx)
+{
+    cx_status status = CX_OK;
+
+    if (!factor->described)
+        status = cx_body_init(&factor->body, &factor->inequalities, &factor->equations, rival, ctx);
+    if (status != CX_OK)
+        cx_body_clear(&factor->body, ctx);
+    factor->described = status == CX_OK;
+    return status;
+}
+
+cx_status
 cx_polytope_describe(cx_polytope *polytope, cx_ctx *ctx)
 {
     cx_status status = cx_polytope_factor(polytope, ctx);
@@ -275,12 +288,8 @@ cx_polytope_describe(cx_polytope *polytope, cx_ctx *ctx)
     for (slong i = 0; status == CX_OK && i < polytope->factor_count; i++) {
         cx_factor *factor = polytope->factors + i;
 
-        if (!factor->described && (status = cx_body_init(&factor->body, &factor->inequalities,
-                                                         &factor->equations, ctx)) != CX_OK) {
-            cx_body_clear(&factor->body, ctx);
+        if ((status = cx_factor_describe(factor, NULL, ctx)) != CX_OK)
             break;
-        }
-        factor->described = true;
         unbounded |= factor->body.shape == CX_SHAPE_UNBOUNDED;
         if (factor->body.shape == CX_SHAPE_EMPTY) {
             polytope->shape = CX_SHAPE_EMPTY;

@@ -35,6 +35,9 @@ cx_status cx_polytope_read(cx_polytope **res, const char *name, const char *byte
 /* Finds the factors, without describing them. */
 cx_status cx_polytope_factor(cx_polytope *polytope, cx_ctx *ctx);
 
+/* Sets up the body, if that has not been done. rival may be NULL. */
+cx_status cx_factor_describe(cx_factor *factor, cx_rival *rival, cx_ctx *ctx);
+
 /* Describes every factor and sets the shape, which is then bounded or empty. */
 cx_status cx_polytope_describe(cx_polytope *polytope, cx_ctx *ctx);
 

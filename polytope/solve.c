@@ -9,8 +9,6 @@
 enum {
     EVERY_METHOD = CX_BY_ENUMERATION | CX_BY_INTERPOLATION | CX_BY_CONES,
     HEAD_START = 60000, /* steps that enumeration has before any cone */
-    TRIAL_DIVISOR = 4,  /* its trial is this part of the cones' estimate, */
-    TRIAL_FACTOR = 4,   /* and at most this many times what they have spent */
 };
 
 /* The dilates at which a method evaluates: the one asked for, or rows of nodes to interpolate. */
@@ -24,8 +22,6 @@ typedef struct {
     const fmpz *dilate;
     plan for_survey, for_cones;
     cx_survey survey;
-    uint64_t survey_steps;
-    bool survey_failed;
 } contest;
 
 /* Lists the dilates of a residue that are nearest to 0, which reciprocity allows on both sides. The
@@ -103,34 +99,14 @@ cones_need_nodes(const contest *game)
            (game->question == CX_ASK_VALUE && fmpz_is_one(game->dilate));
 }
 
-/* Lets the survey run until it has had this many steps in all. Reaching a limit only puts it out
- * of the contest: the cones may need less storage, and will meet the step limit themselves. */
 static cx_status
-try_survey(contest *game, uint64_t allowance, cx_ctx *ctx)
+run_survey(void *survey, uint64_t deadline, cx_ctx *ctx)
 {
-    const uint64_t start = ctx->steps;
-    cx_status status;
+    cx_status status = cx_survey_run(survey, deadline, ctx);
 
-    if (game->survey_failed || allowance <= game->survey_steps)
-        return CX_GAVE_UP;
-    status = cx_survey_run(&game->survey, start + (allowance - game->survey_steps), ctx);
-    game->survey_steps += ctx->steps - start;
-    if (status != CX_ELIMIT)
-        return status;
-    cx_survey_clear(&game->survey, ctx);
-    game->survey_failed = true;
-    return CX_GAVE_UP;
-}
-
-static cx_status
-survey_turn(void *data, uint64_t spent, uint64_t estimate, cx_ctx *ctx)
-{
-    cx_status status =
-        try_survey(data, FLINT_MIN(estimate / TRIAL_DIVISOR, spent * TRIAL_FACTOR), ctx);
-
-    if (status == CX_OK)
-        return CX_GAVE_UP;
-    return status == CX_GAVE_UP ? CX_OK : status;
+    if (status == CX_ELIMIT)
+        cx_survey_clear(survey, ctx);
+    return status;
 }
 
 static cx_status
@@ -171,7 +147,7 @@ read_answer(cx_quasi *res, const contest *game, const plan *done, cx_ctx *ctx)
 }
 
 static cx_status
-run_cones(cx_quasi *res, contest *game, const cx_rival *rival, cx_ctx *ctx)
+run_cones(cx_quasi *res, contest *game, cx_rival *rival, cx_ctx *ctx)
 {
     plan *own = &game->for_cones;
     cx_status status;
@@ -195,7 +171,7 @@ static cx_status
 run_contest(cx_quasi *res, unsigned *winner, contest *game, unsigned methods, cx_ctx *ctx)
 {
     const bool by_nodes = survey_needs_nodes(game, methods);
-    const cx_rival rival = {survey_turn, game};
+    cx_rival rival = {.run = run_survey, .data = &game->survey, .start = ctx->steps};
     cx_status status;
 
     *winner = CX_BY_CONES;
@@ -205,7 +181,7 @@ run_contest(cx_quasi *res, unsigned *winner, contest *game, unsigned methods, cx
         return status;
     if ((methods & CX_BY_CONES) == 0)
         status = cx_survey_run(&game->survey, CX_NO_DEADLINE, ctx);
-    else if ((status = try_survey(game, HEAD_START, ctx)) == CX_GAVE_UP &&
+    else if ((status = cx_give_turn(&rival, HEAD_START, ctx)) == CX_OK &&
              (status = run_cones(res, game, &rival, ctx)) == CX_OK)
         return CX_OK;
     if (status != CX_OK && status != CX_GAVE_UP)

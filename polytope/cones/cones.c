@@ -5,8 +5,8 @@
 
 #include <flint/ulong_extras.h>
 
-/* Listing a piece of this order costs about as much as splitting it, for a single count. */
-enum { LARGEST_ORDER = 100, SMALLEST_ORDER = 8, ATTEMPTS = 6, FIRST_TURN = 20000 };
+/* A direction is generic but for a chance of about one in 2^32 for each edge. */
+enum { ATTEMPTS = 6 };
 
 typedef struct {
     const cx_body *body;
@@ -14,26 +14,14 @@ typedef struct {
     cx_rows normals;
     cx_tableau *tableau;
     cx_decomposer *decomposer;
-    const cx_rival *rival;
-    uint64_t start; /* the context's steps, less those spent on cones */
-    uint64_t next_turn;
+    cx_rival *rival;
     slong finished; /* vertices */
 } vertex_walk;
 
 static cx_status
 offer_turn(vertex_walk *walk, cx_ctx *ctx)
 {
-    const uint64_t spent = ctx->steps - walk->start;
-    cx_status status;
-
-    if (walk->rival == NULL || spent < walk->next_turn)
-        return CX_OK;
-    status = walk->rival->turn(
-        walk->rival->data, spent,
-        cx_saturating_mul(spent / (walk->finished + 1), walk->body->vertices.count), ctx);
-    walk->start = ctx->steps - spent;
-    walk->next_turn = 2 * spent;
-    return status;
+    return cx_offer_turn(walk->rival, walk->finished + 1, walk->body->vertices.count, ctx);
 }
 
 static cx_status
@@ -86,7 +74,7 @@ set_up(vertex_walk *walk, cx_ctx *ctx)
 {
     const cx_body *body = walk->body;
     const slong d = body->dimension;
-    slong most_facets = 0, order = LARGEST_ORDER;
+    slong most_facets = 0;
 
     for (slong i = 0; i < body->vertices.count; i++) {
         const uint64_t *tight = cx_set(&body->tight, i);
@@ -95,18 +83,18 @@ set_up(vertex_walk *walk, cx_ctx *ctx)
     }
     walk->normals.width = d;
     if ((walk->tableau = cx_tableau_new(d, d + most_facets + 1, ctx)) == NULL ||
-        (walk->decomposer = cx_decomposer_new(d, order, visit_piece, walk, ctx)) == NULL)
+        (walk->decomposer = cx_decomposer_new(d, visit_piece, walk, ctx)) == NULL)
         return CX_ELIMIT;
     return CX_OK;
 }
 
 /* The vertices are visited in scattered order, so that the first few are a fair sample. */
 static cx_status
-attempt_sum(fmpz *values, const cx_body *body, const cx_rows *dilates, const cx_rival *rival,
-            int attempt, cx_ctx *ctx)
+attempt_sum(fmpz *values, const cx_body *body, const cx_rows *dilates, cx_rival *rival, int attempt,
+            cx_ctx *ctx)
 {
     const slong count = body->vertices.count;
-    vertex_walk walk = {.body = body, .rival = rival, .start = ctx->steps, .next_turn = FIRST_TURN};
+    vertex_walk walk = {.body = body, .rival = rival};
     cx_status status = cx_sum_init(&walk.sum, body, dilates, attempt, ctx);
     slong step = count * 5 / 8;
 
@@ -126,8 +114,7 @@ attempt_sum(fmpz *values, const cx_body *body, const cx_rows *dilates, const cx_
 }
 
 static cx_status
-sum_cones(fmpz *values, const cx_body *body, const cx_rows *dilates, const cx_rival *rival,
-          cx_ctx *ctx)
+sum_cones(fmpz *values, const cx_body *body, const cx_rows *dilates, cx_rival *rival, cx_ctx *ctx)
 {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         cx_status status = attempt_sum(values, body, dilates, rival, attempt, ctx);
@@ -139,14 +126,14 @@ sum_cones(fmpz *values, const cx_body *body, const cx_rows *dilates, const cx_ri
 }
 
 cx_status
-cx_cones_values(cx_rows *values, const cx_body *body, const cx_rows *dilates, const cx_rival *rival,
+cx_cones_values(cx_rows *values, const cx_body *body, const cx_rows *dilates, cx_rival *rival,
                 cx_ctx *ctx)
 {
     return sum_cones(values->entries, body, dilates, rival, ctx);
 }
 
 cx_status
-cx_cones_volume(fmpq_t res, const cx_body *body, const cx_rival *rival, cx_ctx *ctx)
+cx_cones_volume(fmpq_t res, const cx_body *body, cx_rival *rival, cx_ctx *ctx)
 {
     fmpz_t scaled, factor;
     cx_status status;

@@ -8,12 +8,12 @@
  * side: each side becomes closed or open. */
 #include "polytope/cones/decompose.h"
 
-#include <string.h>
-
-enum { LARGEST_MODULUS = 1 << 29 };
+/* Listing a piece of LARGEST_ORDER costs about as much as splitting it. Edges may be left at that
+ * index and normals not, so edges are chosen up to EDGE_ADVANTAGE times the normals' index. */
+enum { LARGEST_ORDER = 32, EDGE_ADVANTAGE = 8, LARGEST_MODULUS = 1 << 29 };
 
 struct cx_decomposer {
-    slong dimension, largest_order;
+    slong dimension;
     cx_piece_visitor visit;
     void *data;
     cx_tableau *root;
@@ -26,20 +26,15 @@ struct cx_decomposer {
 };
 
 cx_decomposer *
-cx_decomposer_new(slong dimension, slong largest_order, cx_piece_visitor visit, void *data,
-                  cx_ctx *ctx)
+cx_decomposer_new(slong dimension, cx_piece_visitor visit, void *data, cx_ctx *ctx)
 {
     cx_decomposer *self = cx_alloc(1, sizeof *self, ctx);
 
     if (self == NULL)
         return NULL;
-    *self = (cx_decomposer){dimension,
-                            largest_order,
-                            visit,
-                            data,
-                            .group.dimension = dimension,
-                            .periods.width = dimension,
-                            .inward.width = dimension};
+    self->dimension = self->group.dimension = self->periods.width = self->inward.width = dimension;
+    self->visit = visit;
+    self->data = data;
     if ((self->root = cx_tableau_new(dimension, dimension, ctx)) == NULL ||
         (self->moduli = cx_alloc(dimension, sizeof *self->moduli, ctx)) == NULL ||
         (self->open = cx_alloc(dimension, sizeof *self->open, ctx)) == NULL ||
@@ -88,7 +83,10 @@ split(cx_decomposer *self, cx_tableau *cone, int sign, slong overhead, decomposi
     const slong d = self->dimension;
     const fmpz *k = cone->column.entries;
     fmpz *z = cx_row(&cone->column, 1);
-    cx_status status = cx_find_short_vector(cone, overhead, ctx);
+    cx_status status = cx_tableau_deepen(cone, ctx);
+
+    if (status == CX_OK)
+        status = cx_find_short_vector(cone, overhead, ctx);
 
     for (slong j = 0; status == CX_OK && j < d; j++) {
         fmpz_zero(z + j);
@@ -97,7 +95,8 @@ split(cx_decomposer *self, cx_tableau *cone, int sign, slong overhead, decomposi
         cx_int_floor(z + j, z + j, cone->det);
     }
     for (slong i = 0; status == CX_OK && i < d; i++) {
-        if (fmpz_is_zero(k + i) || (status = cx_tableau_exchange(cone, i, d, ctx)) != CX_OK)
+        if (fmpz_is_zero(k + i) ||
+            (status = cx_tableau_exchange(cone->deeper, cone, i, d, ctx)) != CX_OK)
             continue;
         cx_vec_copy(cone->deeper->generators.entries, cone->generators.entries, d * d);
         cx_vec_copy(cx_row(&cone->deeper->generators, i), z, d);
@@ -112,8 +111,8 @@ decompose_edges(cx_decomposer *self, cx_tableau *cone, int sign, cx_ctx *ctx)
 {
     const slong d = self->dimension;
 
-    if (cx_int_less(&self->largest_order, cone->det))
-        return split(self, cone, sign, self->largest_order / 2, decompose_edges, ctx);
+    if (fmpz_cmp_si(cone->det, LARGEST_ORDER) > 0)
+        return split(self, cone, sign, LARGEST_ORDER / 2, decompose_edges, ctx);
     for (slong i = 0; i < d; i++) {
         const fmpz *normal = cx_row(&cone->duals, i), *decisive = self->scratch;
 
@@ -174,20 +173,20 @@ find_order(cx_decomposer *self, const cx_tableau *cone)
 static cx_status
 decompose_normals(cx_decomposer *self, cx_tableau *cone, int sign, cx_ctx *ctx)
 {
-    const fmpz largest_modulus = LARGEST_MODULUS, zero = 0;
+
     cx_status status = cx_charge(find_order(self, cone), ctx);
 
     if (status != CX_OK)
         return status;
-    if (!cx_int_less(&self->largest_order, self->order) &&
-        cx_int_less(cone->det, &largest_modulus)) {
+    if (fmpz_cmp_si(self->order, LARGEST_ORDER) <= 0 &&
+        fmpz_cmp_si(cone->det, LARGEST_MODULUS) < 0) {
         for (slong i = 0; i < self->dimension; i++) {
             self->open[i] = false;
             self->moduli[i] = (int32_t)self->periods.entries[i];
         }
         return emit(self, cone, false, sign, *self->order, ctx);
     }
-    cx_int_add_product(self->scratch, &zero, cone->det, &self->largest_order);
+    fmpz_mul_si(self->scratch, cone->det, EDGE_ADVANTAGE);
     if (cx_int_less(self->order, self->scratch))
         return turn_to_edges(self, cone, sign, ctx);
     return split(self, cone, sign, 0, decompose_normals, ctx);

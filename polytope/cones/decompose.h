@@ -20,9 +20,8 @@ typedef cx_status (*cx_piece_visitor)(const cx_piece *piece, void *data, cx_ctx 
 
 typedef struct cx_decomposer cx_decomposer;
 
-/* Pieces will have groups of at most this order. NULL means CX_ELIMIT. */
-cx_decomposer *cx_decomposer_new(slong dimension, slong largest_order, cx_piece_visitor visit,
-                                 void *data, cx_ctx *ctx);
+/* NULL means CX_ELIMIT. */
+cx_decomposer *cx_decomposer_new(slong dimension, cx_piece_visitor visit, void *data, cx_ctx *ctx);
 void cx_decomposer_free(cx_decomposer *decomposer, cx_ctx *ctx);
 
 /* Visits pieces whose generating functions, with their signs, add up to that of the cone whose

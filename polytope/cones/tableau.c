@@ -52,34 +52,33 @@ cx_tableau_deepen(cx_tableau *tableau, cx_ctx *ctx)
 
 /* Fraction-free elimination: every entry stays a minor, so each division is exact. */
 cx_status
-cx_tableau_exchange(cx_tableau *tableau, slong leaving, slong length, cx_ctx *ctx)
+cx_tableau_exchange(cx_tableau *res, const cx_tableau *tableau, slong leaving, slong length,
+                    cx_ctx *ctx)
 {
     const fmpz *column = tableau->column.entries, zero = 0;
-    cx_status status = cx_tableau_deepen(tableau, ctx);
-    cx_tableau *next = tableau->deeper;
-    uint64_t steps = 4;
-    fmpz *pivot;
+    fmpz *pivot = cx_row(&res->duals, leaving);
+    uint64_t steps = 4 + cx_vec_copy(pivot, cx_row(&tableau->duals, leaving), length);
     bool same_det;
+    fmpz_t det;
 
-    if (status != CX_OK)
-        return status;
-    pivot = cx_row(&next->duals, leaving);
-    cx_vec_copy(pivot, cx_row(&tableau->duals, leaving), length);
-    cx_int_set(next->det, column + leaving);
-    if (cx_int_sign(next->det) < 0) {
-        cx_int_sub(next->det, &zero, next->det);
+    fmpz_init(det);
+    fmpz_abs(det, column + leaving);
+    if (cx_int_sign(column + leaving) < 0)
         for (slong j = 0; j < length; j++)
             cx_int_sub(pivot + j, &zero, pivot + j);
-    }
-    same_det = *next->det == *tableau->det;
+    same_det = *det == *tableau->det;
     for (slong i = 0; i < tableau->duals.count; i++) {
+        const fmpz *dual = cx_row(&tableau->duals, i);
+
         if (i == leaving)
             continue;
-        if (same_det && fmpz_is_zero(column + i))
-            steps += cx_vec_copy(cx_row(&next->duals, i), cx_row(&tableau->duals, i), length);
-        else
-            steps += cx_vec_combine(cx_row(&next->duals, i), next->det, cx_row(&tableau->duals, i),
-                                    column + i, pivot, tableau->det, length);
+        if (!same_det || !fmpz_is_zero(column + i))
+            steps += cx_vec_combine(cx_row(&res->duals, i), det, dual, column + i, pivot,
+                                    tableau->det, length);
+        else if (res != tableau)
+            steps += cx_vec_copy(cx_row(&res->duals, i), dual, length);
     }
+    fmpz_swap(res->det, det);
+    fmpz_clear(det);
     return cx_charge(steps, ctx);
 }

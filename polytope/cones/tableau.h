@@ -25,8 +25,9 @@ void cx_tableau_free(cx_tableau *tableau, cx_ctx *ctx);
 /* Makes sure that tableau->deeper exists. */
 cx_status cx_tableau_deepen(cx_tableau *tableau, cx_ctx *ctx);
 
-/* Sets det and the first `length` entries of each dual in the deeper tableau, as they are once z
- * has replaced generator `leaving`, whose entry in the column is not 0. */
-cx_status cx_tableau_exchange(cx_tableau *tableau, slong leaving, slong length, cx_ctx *ctx);
+/* Sets det and the first `length` entries of each dual in res, as they are once z
+ * has replaced generator `leaving`, whose entry in the column is not 0. res may be the tableau. */
+cx_status cx_tableau_exchange(cx_tableau *res, const cx_tableau *tableau, slong leaving,
+                              slong length, cx_ctx *ctx);
 
 #endif

@@ -6,8 +6,6 @@
  */
 #include "polytope/cones/triangulate.h"
 
-#include <string.h>
-
 enum { UNLABELLED = -1 };
 
 typedef struct {
@@ -25,18 +23,16 @@ value_on(const cx_tableau *basis, slong edge, slong normal)
 }
 
 static cx_status
-enter(const search *state, cx_tableau *basis, slong edge, slong normal, cx_ctx *ctx)
+enter(cx_tableau *res, const search *state, cx_tableau *basis, slong edge, slong normal,
+      cx_ctx *ctx)
 {
     const slong d = state->dimension;
-    cx_status status;
 
-    for (slong i = 0; i < d; i++)
+    for (slong i = 0; i < d; i++) {
         cx_int_set(basis->column.entries + i, value_on(basis, i, normal));
-    if ((status = cx_tableau_exchange(basis, edge, d + state->count + 1, ctx)) != CX_OK)
-        return status;
-    memcpy(basis->deeper->labels, basis->labels, d * sizeof *basis->labels);
-    basis->deeper->labels[edge] = normal;
-    return CX_OK;
+        res->labels[i] = i == edge ? normal : basis->labels[i];
+    }
+    return cx_tableau_exchange(res, basis, edge, d + state->count + 1, ctx);
 }
 
 /* Whether the edge meets facet b before facet a, where a < b. The distance to facet j is
@@ -101,7 +97,8 @@ explore(search *state, cx_tableau *basis, cx_ctx *ctx)
         end = far_end(state, basis, edge);
         status = cx_charge((state->count / 2 + 1) * cx_int_steps(bits, bits), ctx);
         if (status != CX_OK || end == UNLABELLED || !leads_back(state, basis, edge, end) ||
-            (status = enter(state, basis, edge, end, ctx)) != CX_OK)
+            (status = cx_tableau_deepen(basis, ctx)) != CX_OK ||
+            (status = enter(basis->deeper, state, basis, edge, end, ctx)) != CX_OK)
             continue;
         state->edge_of[basis->labels[edge]] = UNLABELLED;
         state->edge_of[end] = edge;
@@ -139,8 +136,8 @@ cx_triangulate(const cx_rows *normals, cx_tableau *work, cx_simplex_visitor visi
                (work->labels[edge] != UNLABELLED || fmpz_is_zero(value_on(work, edge, normal))))
             edge++;
         state.edge_of[normal] = edge < d ? edge : UNLABELLED;
-        if (edge < d && (status = enter(&state, work, edge, normal, ctx)) == CX_OK)
-            work = work->deeper;
+        if (edge < d)
+            status = enter(work, &state, work, edge, normal, ctx);
     }
     for (slong i = 0; i < d; i++)
         cx_int_set(cx_row(&work->duals, i) + d + count, work->det);

@@ -1,14 +1,14 @@
 /* Once y1, ..., y(k-1) are fixed, the rest is a polytope with fixed normals, given by one constant
  * for each. Rows whose remaining normals are parallel merge into the tightest, rounded down. Equal
  * constants mean an equal count, so counts are remembered by them, even from one dilate to the
- * next. The last two coordinates are counted in closed form. */
+ * next. With tight bounds, the last two coordinates are counted in closed form. */
 #include "polytope/enumeration/enumerate.h"
 
 #include "polytope/enumeration/memo.h"
 #include "polytope/enumeration/polygon.h"
 
 /* All memos together take at most this many bytes, and a quarter of the storage left. */
-enum { MEMO_BYTES = 96 << 20 };
+enum { MEMO_BYTES = 64 << 20 };
 
 /* How a constant of one level bears on one of the next: next <= (own + lead * y) / divisor. */
 typedef struct {
@@ -101,7 +101,8 @@ set_up_level(cx_enumerator *enumerator, slong k, const cx_rows *bounds, cx_ctx *
 }
 
 cx_status
-cx_enumerator_new(cx_enumerator **res, const cx_rows *rows, const cx_rows *bounds, cx_ctx *ctx)
+cx_enumerator_new(cx_enumerator **res, const cx_rows *rows, const cx_rows *bounds, bool tight,
+                  cx_ctx *ctx)
 {
     const slong d = rows->width - 1;
     cx_enumerator *enumerator = cx_alloc(1, sizeof *enumerator, ctx);
@@ -121,7 +122,7 @@ cx_enumerator_new(cx_enumerator **res, const cx_rows *rows, const cx_rows *bound
         status = cx_rows_append(&top->normals, rows->entries, rows->count, ctx);
     for (slong k = 1; status == CX_OK && k <= d; k++)
         status = set_up_level(enumerator, k, bounds + k, ctx);
-    if (status == CX_OK && d >= 2 &&
+    if (status == CX_OK && tight && d >= 2 &&
         (enumerator->polygon = cx_polygon_new(&top[d - 1].normals, ctx)) == NULL)
         status = CX_ELIMIT;
     if (status == CX_OK) {
@@ -244,7 +245,7 @@ count_level(cx_enumerator *enumerator, slong k, cx_ctx *ctx)
     if (k == enumerator->dimension) {
         cx_int_sub(&own->count, &own->high, &own->low);
         cx_int_offset(&own->count, &own->count, 1);
-    } else if (k == enumerator->dimension - 1) {
+    } else if (k == enumerator->dimension - 1 && enumerator->polygon != NULL) {
         operations += cx_polygon_count(&own->count, enumerator->polygon, own->constants.entries,
                                        &own->low, &own->high);
     } else {

@@ -9,10 +9,10 @@ typedef struct cx_enumerator cx_enumerator;
 /* Prepares to count the solutions y of rows (b, a), which mean b s + a.y >= 0, for any s.
  *
  * bounds[k], for k from 1 to d, has rows in (s, y1, ..., yk) that bound yk on both sides and hold
- * for every solution. With those before it, it implies each row that ends at yk; bounds[d - 1]
- * also leaves only real solutions' shadows. The bounds must outlive the result. */
+ * for every solution. With those before it, it implies each row that ends at yk. If the bounds are
+ * tight, each point that they allow extends to a real solution. They must outlive the result. */
 cx_status cx_enumerator_new(cx_enumerator **res, const cx_rows *rows, const cx_rows *bounds,
-                            cx_ctx *ctx);
+                            bool tight, cx_ctx *ctx);
 void cx_enumerator_free(cx_enumerator *enumerator, cx_ctx *ctx);
 
 /* Counts for s >= 0; if strict, only the points on no row or bound. After giving up, a later call

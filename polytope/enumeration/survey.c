@@ -105,7 +105,7 @@ cx_survey_run(cx_survey *survey, uint64_t deadline, cx_ctx *ctx)
     while (status == CX_OK && survey->shadow.rank > 1)
         status = project(&survey->shadow, survey->bounds + survey->shadow.rank - 1, deadline, ctx);
     if (status == CX_OK && survey->enumerator == NULL)
-        status = cx_enumerator_new(&survey->enumerator, &survey->facets, survey->bounds, ctx);
+        status = cx_enumerator_new(&survey->enumerator, &survey->facets, survey->bounds, true, ctx);
     while (status == CX_OK && survey->finished < count) {
         status = evaluate(survey->values->entries + survey->finished, survey,
                           survey->dilates->entries + survey->finished, deadline, ctx);

@@ -95,7 +95,8 @@ scan_atom(cx_linear *linear)
         return linear->scan_variable(&term->variable, linear);
     if (!cx_is_digit(*in->at) && *in->at != '.')
         return cx_expected(in, "a number or a variable");
-    if ((status = cx_scan_decimal(&term->coefficient, in)) != CX_OK)
+    if ((status = cx_scan_decimal(&term->coefficient, in)) != CX_OK ||
+        (linear->exponents && (status = cx_scan_exponent(&term->coefficient, in)) != CX_OK))
         return status;
     if ((*in->at == 'e' || *in->at == 'E') && cx_is_digit(in->at[1]))
         return cx_reject_at(in, start,

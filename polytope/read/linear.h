@@ -9,12 +9,13 @@ typedef struct {
     fmpq coefficient;
 } cx_term;
 
-/* An expression is a run of terms in this list. Starts with the first four fields set. */
+/* An expression is a run of terms in this list. Starts with the first five fields set. */
 typedef struct cx_linear {
     cx_scanner *in;
     void (*skip)(cx_scanner *in); /* passes what may stand between two parts */
     cx_status (*scan_variable)(slong *res, struct cx_linear *linear); /* at a word */
     void *data;
+    bool exponents; /* 1e6 is a number, as no variable starts with e */
 
     cx_term *terms;
     size_t count, capacity;

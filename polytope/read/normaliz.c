@@ -110,8 +110,11 @@ scan_indexed_variable(slong *res, cx_linear *linear)
 static cx_status
 scan_symbolic(cx_relation *relation, cx_scanner *in, slong variables)
 {
-    cx_linear linear = {in, cx_skip_normaliz_filler, scan_indexed_variable, &variables, NULL, 0, 0,
-                        0};
+    cx_linear linear = {.in = in,
+                        .skip = cx_skip_normaliz_filler,
+                        .scan_variable = scan_indexed_variable,
+                        .data = &variables,
+                        .exponents = true};
     cx_status status = cx_scan_linear(&linear);
     const size_t left = linear.count;
 

@@ -72,8 +72,9 @@ transpose(slong rows, slong columns, cx_scanner *in)
 
     in->matrix = (cx_numbers){0};
     status = cx_numbers_resize(&in->matrix, given.count, in->ctx);
-    for (slong i = 0; status == CX_OK && i < (slong)given.count; i++)
-        fmpq_swap(in->matrix.items + i % rows * columns + i / rows, given.items + i);
+    for (slong i = 0; status == CX_OK && i < rows; i++)
+        for (slong j = 0; j < columns; j++)
+            fmpq_swap(in->matrix.items + i * columns + j, given.items + j * rows + i);
     cx_numbers_resize(&given, 0, in->ctx);
     cx_free(given.items, in->ctx);
     return status;

@@ -80,6 +80,23 @@ scan_denominator(fmpq_t res, cx_scanner *in)
 }
 
 cx_status
+cx_scan_exponent(fmpq_t number, cx_scanner *in)
+{
+    slong exponent = 0;
+    bool down;
+
+    if (!cx_accept(in, "e") && !cx_accept(in, "E"))
+        return CX_OK;
+    if (!(down = cx_accept(in, "-")))
+        cx_accept(in, "+");
+    if (!cx_is_digit(*in->at))
+        return cx_expected(in, "an exponent");
+    for (; cx_is_digit(*in->at); in->at++)
+        exponent = FLINT_MIN(exponent * 10 + (*in->at - '0'), WORD(1) << 40);
+    return shift_point(number, down ? -exponent : exponent, in->ctx);
+}
+
+cx_status
 cx_scan_number(fmpq_t res, cx_scanner *in)
 {
     cx_status status;
@@ -90,20 +107,8 @@ cx_scan_number(fmpq_t res, cx_scanner *in)
         cx_accept(in, "+");
     if ((status = cx_scan_decimal(res, in)) != CX_OK)
         return status;
-    if (in->at[0] == '/' && in->at[1] != '*') {
-        status = scan_denominator(res, in);
-    } else if (cx_accept(in, "e") || cx_accept(in, "E")) {
-        const bool down = cx_accept(in, "-");
-        slong exponent = 0;
-
-        if (!down)
-            cx_accept(in, "+");
-        status = cx_is_digit(*in->at)
-                     ? cx_scan_integer(&exponent, in, 0, CX_LARGEST_COUNT, "an exponent")
-                     : cx_expected(in, "an exponent");
-        if (status == CX_OK)
-            status = shift_point(res, down ? -exponent : exponent, in->ctx);
-    }
+    status = in->at[0] == '/' && in->at[1] != '*' ? scan_denominator(res, in)
+                                                  : cx_scan_exponent(res, in);
     if (negative)
         fmpq_neg(res, res);
     return status != CX_OK || at_separator(in) ? status : cx_expected(in, "the end of the number");
@@ -139,6 +144,15 @@ ends_list(cx_scanner *in, void (*skip)(cx_scanner *))
     return cx_accept(in, "]");
 }
 
+/* Passes an opening quote, and returns the text that closes it. */
+static const char *
+accept_quote(cx_scanner *in)
+{
+    if (cx_accept(in, "'"))
+        return "'";
+    return cx_accept(in, "\"") ? "\"" : "";
+}
+
 cx_status
 cx_scan_bracketed_row(cx_scanner *in, void (*skip)(cx_scanner *))
 {
@@ -148,7 +162,7 @@ cx_scan_bracketed_row(cx_scanner *in, void (*skip)(cx_scanner *))
         return cx_expected(in, "'['");
     skip(in);
     for (bool closed = cx_accept(in, "]"); !closed; closed = ends_list(in, skip)) {
-        const char quote[2] = {*in->at == '"' || *in->at == '\'' ? *in->at++ : '\0', '\0'};
+        const char *quote = accept_quote(in);
         cx_status status = cx_numbers_resize(matrix, matrix->count + 1, in->ctx);
 
         if (status != CX_OK ||

@@ -77,6 +77,9 @@ bool cx_accept_minus(cx_scanner *in);
 /* Reads digits with an optional decimal point. */
 cx_status cx_scan_decimal(fmpq_t res, cx_scanner *in);
 
+/* Applies an exponent such as e-3, if one comes next. */
+cx_status cx_scan_exponent(fmpq_t number, cx_scanner *in);
+
 /* Reads an entry of a matrix, such as -3, 5/2, 0.25 or 1e6, after any space. */
 cx_status cx_scan_number(fmpq_t res, cx_scanner *in);
 

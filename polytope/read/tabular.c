@@ -116,7 +116,8 @@ read_latte_options(uint64_t *equations, uint64_t *signs, cx_scanner *in, slong r
             status = cx_reject(in, "the header announces %ld rows of %ld entries, but more follow",
                                (long)rows, (long)columns);
         else
-            status = cx_expected(in, "'linearity' or 'nonnegative' after LattE's rows");
+            status = cx_expected(in, "'linearity' or 'nonnegative' after LattE's rows (a Normaliz "
+                                     "file must start with 'amb_space')");
     }
     return status;
 }

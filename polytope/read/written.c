@@ -7,6 +7,7 @@
  * The text is read twice: first for the names of the variables, then for the rows. */
 #include "polytope/read/linear.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 200 };
@@ -217,16 +218,33 @@ scan_file(reader *self)
     return status;
 }
 
+/* Alphabetical order, in which a longer number is the greater: x2 comes before x10. */
+static int
+compare_names(const void *left, const void *right)
+{
+    for (const char *a = *(char *const *)left, *b = *(char *const *)right;; a++, b++) {
+        const size_t digits_a = strspn(a, "0123456789"), digits_b = strspn(b, "0123456789");
+
+        if (digits_a != digits_b)
+            return digits_a < digits_b ? -1 : 1;
+        if (*a != *b || *a == '\0')
+            return (unsigned char)*a - (unsigned char)*b;
+    }
+}
+
 cx_status
 cx_read_written(cx_scanner *in)
 {
-    reader self = {.linear = {in, skip_comment, scan_variable, &self}};
+    reader self = {
+        .linear = {.in = in, .skip = skip_comment, .scan_variable = scan_variable, .data = &self}};
     cx_status status = scan_file(&self);
 
     if (status == CX_OK && self.name_count == 0)
         status = cx_expected(in, "a polytope, such as the inequalities 1 <= x <= 13");
-    if (status == CX_OK && (status = cx_start_polytope(in, (slong)self.name_count)) == CX_OK)
+    if (status == CX_OK && (status = cx_start_polytope(in, (slong)self.name_count)) == CX_OK) {
+        qsort(self.names, self.name_count, sizeof *self.names, compare_names);
         status = scan_file(&self);
+    }
     cx_linear_clear(&self.linear);
     if (status == CX_OK) {
         in->polytope->names = self.names;
