@@ -20,7 +20,7 @@ typedef struct {
     const char *string; /* the contents, if it is one string literal; else NULL */
     const char *name;   /* the name, if it is one bare name; else NULL */
     int decimals;       /* digits after the point, if it is one signed number literal; else -1 */
-    struct cx_function *code;
+    struct cx_definition *definition;
 } cx_expression;
 
 typedef enum { CX_PLAIN, CX_ABOUT, CX_ABOVE } cx_qualifier;

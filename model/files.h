@@ -2,7 +2,7 @@
 #ifndef CX_MODEL_FILES_H
 #define CX_MODEL_FILES_H
 
-#include "core/context.h"
+#include "core/source.h"
 
 #define CX_BUNDLED "<bundled>/"
 #define CX_LIBRARY "model/library/"
@@ -15,5 +15,11 @@ cx_status cx_read_source(char **bytes, size_t *length, const char *path, cx_ctx 
 
 /* The path that core/bundled.h has for a bundled file, or NULL for any other. */
 const char *cx_bundled_path(const char *path);
+
+/* Whether this is a file of the standard library. */
+bool cx_is_standard(const cx_source *source);
+
+/* The name of the standard library's file that defines this def or constant, or NULL. */
+const char *cx_library_file_defining(const char *name, bool is_def);
 
 #endif

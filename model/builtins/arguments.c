@@ -111,6 +111,14 @@ cx_collection_argument(const cx_call *call, size_t index)
     return cx_bad_argument(call, index, "a list or a bag");
 }
 
+cx_ref
+cx_bag_argument(const cx_call *call, size_t index)
+{
+    cx_ref items = cx_collection_argument(call, index);
+
+    return items == CX_NONE ? CX_NONE : cx_to_bag(items, call->heap);
+}
+
 cx_status
 cx_file_argument(char **path, char **bytes, size_t *length, const cx_call *call, size_t index)
 {

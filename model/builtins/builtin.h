@@ -86,6 +86,7 @@ bool cx_word_argument(slong *res, const cx_call *call, size_t index);
 bool cx_natural_argument(ulong *res, const cx_call *call, size_t index);
 const char *cx_string_argument(const cx_call *call, size_t index);
 cx_ref cx_collection_argument(const cx_call *call, size_t index); /* a list or a bag */
+cx_ref cx_bag_argument(const cx_call *call, size_t index);        /* either, as a bag */
 
 /* The file that a string argument names, relative to the calling file. The caller frees *path
  * and *bytes. */

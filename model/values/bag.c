@@ -388,3 +388,102 @@ cx_count(cx_ref collection, cx_ref item, cx_heap *heap)
     }
     return cx_small(copies);
 }
+
+cx_ref
+cx_to_list(cx_ref collection, cx_heap *heap)
+{
+    size_t mark = cx_mark(heap), position = 0;
+    cx_entry entry;
+
+    if (cx_is_list(collection))
+        return collection;
+    if (cx_refs_reserve(&heap->stack, (size_t)cx_size(collection), heap) != CX_OK)
+        return CX_NONE;
+    while (cx_next_entry(&entry, &position, collection))
+        for (; entry.copies > 0; entry.copies--)
+            cx_push(entry.item, heap);
+    return cx_pop_list(mark, heap);
+}
+
+cx_ref
+cx_list_entries(cx_ref bag, cx_heap *heap)
+{
+    size_t mark = cx_mark(heap), position = 0;
+    cx_entry entry;
+
+    while (!heap->stack_failed && cx_next_entry(&entry, &position, bag))
+        cx_push(cx_make_list((cx_ref[]){entry.item, cx_small(entry.copies)}, 2, heap), heap);
+    return cx_pop_list(mark, heap);
+}
+
+/* The set's bits for the 64 integers from any start. */
+static uint64_t
+bits_from(cx_ref set, int64_t start)
+{
+    int64_t base = start & ~(int64_t)63, skipped = start & 63;
+
+    return bits_at(set, base) >> skipped |
+           (skipped == 0 ? 0 : bits_at(set, base + 64) << (64 - skipped));
+}
+
+cx_ref
+cx_shift_bag(cx_ref bag, cx_ref offset, cx_heap *heap)
+{
+    int64_t by = cx_small_value(offset);
+    size_t mark = cx_mark(heap), position = 0;
+    cx_entry entry;
+    window bits;
+
+    if (cx_kind_of(bag) == CX_KIND_BITS && cx_is_small(offset) &&
+        first_bit(bag) + by >= COEFF_MIN && last_bit(bag) + by <= COEFF_MAX &&
+        open_window(&bits, first_bit(bag) + by, last_bit(bag) + by)) {
+        for (size_t i = 0; i < bits.length; i++)
+            bits.words[1 + i] = bits_from(bag, bits.base + 64 * (int64_t)i - by);
+        return close_window(&bits, heap);
+    }
+    if (cx_charge(cx_length(bag), heap->ctx) != CX_OK)
+        return CX_NONE;
+    while (!heap->stack_failed && cx_next_entry(&entry, &position, bag))
+        cx_push_entry(cx_add(entry.item, offset, heap), entry.copies, heap);
+    return pop_ascending(mark, heap);
+}
+
+/* The bits below this position in a word. */
+static uint64_t
+bits_below(int64_t position)
+{
+    if (position >= 64)
+        return UINT64_MAX;
+    return position <= 0 ? 0 : (UINT64_C(1) << position) - 1;
+}
+
+cx_ref
+cx_clip_bag(cx_ref bag, cx_ref least, cx_ref most, cx_heap *heap)
+{
+    size_t mark = cx_mark(heap), position = 0;
+    cx_entry entry;
+    window bits;
+
+    if (cx_kind_of(bag) == CX_KIND_BITS && cx_is_small(least & most) &&
+        open_window(&bits, first_bit(bag), last_bit(bag))) {
+        for (size_t i = 0; i < bits.length; i++) {
+            int64_t base = bits.base + 64 * (int64_t)i;
+
+            bits.words[1 + i] = bits_at(bag, base) & ~bits_below(cx_small_value(least) - base) &
+                                bits_below(cx_small_value(most) - base + 1);
+        }
+        return close_window(&bits, heap);
+    }
+    if (cx_charge(2 * cx_length(bag), heap->ctx) != CX_OK)
+        return CX_NONE;
+    while (!heap->stack_failed && cx_next_entry(&entry, &position, bag)) {
+        int low, high;
+
+        if (cx_compare(&low, entry.item, least, heap) != CX_OK ||
+            cx_compare(&high, entry.item, most, heap) != CX_OK)
+            cx_push(CX_NONE, heap);
+        else if (low >= 0 && high <= 0)
+            cx_push_entry(entry.item, entry.copies, heap);
+    }
+    return pop_ascending(mark, heap);
+}

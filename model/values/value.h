@@ -206,8 +206,12 @@ bool cx_next_entry(cx_entry *entry, size_t *position, cx_ref collection);
 /* The items of a list or a bag, copies included. */
 int64_t cx_size(cx_ref collection);
 
-/* A bag from a list; a bag is returned as it is. */
+/* Each returns a collection of its own type as it is. A bag's list is ascending. */
 cx_ref cx_to_bag(cx_ref collection, cx_heap *heap);
+cx_ref cx_to_list(cx_ref collection, cx_heap *heap);
+
+/* The ascending list of [item, copies]. */
+cx_ref cx_list_entries(cx_ref bag, cx_heap *heap);
 
 /* The operators. Each refuses operands of the wrong types. */
 cx_ref cx_add(cx_ref a, cx_ref b, cx_heap *heap);

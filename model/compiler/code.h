@@ -1,0 +1,174 @@
+/* Register code. A function's constants lie at the negative registers, from -1 down.
+ *
+ * A plain function is one def or expression that does not draw. A query's function has its random
+ * defs inlined, so that a state is a position in it and the registers that are live there. */
+#ifndef CX_MODEL_CODE_H
+#define CX_MODEL_CODE_H
+
+#include "model/syntax/tree.h"
+#include "model/values/rows.h"
+
+/* a is the register written. b and c are the first two of those read; "..." reads more. */
+typedef enum {
+    CX_OP_MOVE,         /* a = b */
+    CX_OP_ADD,          /* a = b + c */
+    CX_OP_SUBTRACT,     /* a = b - c */
+    CX_OP_MULTIPLY,     /* a = b * c */
+    CX_OP_DIVIDE,       /* a = b / c */
+    CX_OP_FLOOR_DIVIDE, /* a = b // c */
+    CX_OP_MODULO,       /* a = b % c */
+    CX_OP_POWER,        /* a = b ^ c */
+    CX_OP_ACCUMULATE,   /* a = b + c, or c if b is unset */
+    CX_OP_RANGE,        /* a = b..c */
+    CX_OP_INDEX,        /* a = b[c] */
+    CX_OP_REPLACE,      /* a = b with item c replaced by ... */
+    CX_OP_FIELD,        /* a = b.c */
+    CX_OP_LIST,         /* a = [...] */
+    CX_OP_BAG,          /* a = {item: copies, ...} */
+    CX_OP_CARD,         /* a = card(name: value, ...) */
+    CX_OP_BUILTIN,      /* a = the node's built-in (...) */
+    CX_OP_CONSTANT,     /* a = the node's constant */
+    CX_OP_CALL,         /* a = function(...), or the node's plain def (...) */
+    CX_OP_QUERY, /* a = the node's query, with k or q in b; ... are its variables, then whole's */
+    CX_OP_MARK,  /* a = the height of the stack */
+    CX_OP_PUSH,  /* pushes b */
+    CX_OP_PUSH_ENTRY,   /* pushes b with c * ... copies */
+    CX_OP_POP,          /* a = what was pushed since the height b, as the cx_collection in option */
+    CX_OP_CHECK_SET,    /* fails if b is unset */
+    CX_OP_CHECK_LENGTH, /* fails unless b is a list of c items */
+    CX_OP_CHECK_ORDER,  /* asks for all fields if lumps blur b's order, unless ... add in any order
+                         */
+    CX_OP_RANGE_START,  /* the range loop at a = from b to c */
+    CX_OP_EACH_START,   /* the collection loop at a = over b */
+    CX_OP_DEAL_OPEN,    /* lays out the deck of the deal at a, descending if option */
+    CX_OP_JUMP,
+    CX_OP_TEST,       /* jumps if b is option */
+    CX_OP_COMPARE,    /* jumps if b's relation to c is in option */
+    CX_OP_IN,         /* jumps if (b in c) is option */
+    CX_OP_IN_RANGE,   /* jumps if (b in c..the third) is option */
+    CX_OP_RANGE_NEXT, /* jumps if the loop at a has another item */
+    CX_OP_EACH_NEXT,  /* the same; if option, it gives an item once, with its copies */
+    CX_OP_RETURN,     /* returns b; a summary adds its piles from ... */
+    CX_OP_OBSERVE,    /* drops the path unless b */
+    CX_OP_MERGE,      /* ends the path in a state */
+    CX_OP_SYNC,       /* the same, if the path has branched since its last state */
+    CX_OP_DRAW,       /* a = draw(b) */
+    CX_OP_DRAW_HAND,  /* a = draw(b, c) */
+    CX_OP_UNIFORM,    /* a = uniform(b) */
+    CX_OP_CHANCE,     /* a = chance(b) */
+    CX_OP_DEAL_START, /* the deal at a = c items from b; option if they are mapped or limited */
+    CX_OP_DEAL_NEXT,  /* gives the copies of the deal's next item, perhaps none */
+    CX_OP_DEAL_END,   /* draws the rest of the deal at once; it is descending if option */
+    CX_OP_SUMMARY, /* a = the node's random def (...), solved apart; or jumps to its inlined copy */
+} cx_opcode;
+
+typedef enum { CX_AS_LIST, CX_AS_ENTRIES, CX_AS_SET } cx_collection;
+
+/* The registers of a loop, from the one that its instructions name. */
+enum { CX_LOOP_ITEM, CX_LOOP_COPIES };
+enum { CX_RANGE_NEXT = 1, CX_RANGE_LAST, CX_RANGE_WIDTH };
+enum { CX_EACH_COLLECTION = 2, CX_EACH_POSITION, CX_EACH_GIVEN, CX_EACH_WIDTH };
+enum {
+    CX_DEAL_DECK = 2, /* a bag, and once opened a list: item, copies, item, copies, ... */
+    CX_DEAL_POSITION,
+    CX_DEAL_LEFT,    /* items still to deal */
+    CX_DEAL_REST,    /* copies in the deck from the position on */
+    CX_DEAL_ROOM,    /* items still wanted */
+    CX_DEAL_ENDLESS, /* a boolean */
+    CX_DEAL_PILE,    /* to deplete, if anything else still refers to it */
+    CX_DEAL_WIDTH,
+};
+
+typedef struct {
+    const int *registers; /* those that keep a pile alive come first */
+    size_t count, strong_count;
+} cx_live;
+
+/* A query's expression, compiled when it is first asked. */
+typedef struct cx_query {
+    const cx_node *node;
+    const cx_definition *definition;
+    size_t variable_count;
+    struct cx_function *function;
+    struct cx_query *whole; /* the comparison that the expression was split from */
+} cx_query;
+
+typedef struct {
+    uint8_t opcode;
+    uint8_t option;
+    uint8_t width; /* of the registers written, from a */
+    bool repeats;  /* it is in a loop that draws */
+    int a, b, c;
+    int jump;       /* relative to this instruction; 0 if it never jumps */
+    unsigned count; /* of reads */
+    unsigned room;  /* the first register past the function's own */
+    const int *reads;
+    const cx_node *node;
+    const cx_node *site; /* where errors are shown: in the user's file, if it is inlined there */
+    union {
+        struct cx_function *function; /* of an outlined call */
+        cx_query *query;
+        struct cx_point *point; /* of an instruction from CX_OP_MERGE on */
+    };
+} cx_instruction;
+
+/* A place where paths merge or branch. */
+typedef struct cx_point {
+    const cx_instruction *instruction;
+    uint32_t index;         /* among the function's merges */
+    cx_live live;           /* after the instruction */
+    cx_live mentioned;      /* of CX_OP_DEAL_START: the variables that the loop's body names */
+    uint64_t calls, solves; /* of CX_OP_SUMMARY */
+} cx_point;
+
+typedef struct {
+    const char *name; /* of a variable; NULL for a temporary */
+    const char *role; /* what a temporary holds, for an explanation */
+    const cx_node *node;
+    bool weak;    /* CX_DEAL_PILE */
+    bool adds_up; /* it is a variable or a running sum, and so may be a counter */
+    bool counter; /* it is worth trying as a symbol */
+} cx_register;
+
+typedef struct cx_function {
+    const cx_instruction *code;
+    size_t length;
+    const cx_ref *constants; /* in the order in which they lie below register 0 */
+    size_t constant_count;
+    const cx_register *registers;
+    size_t register_count;
+    size_t frame_size; /* the registers, then room to gather any instruction's reads */
+    size_t parameter_count;
+    const int *sources; /* the caller's variable for each parameter, if it is an expression */
+    const cx_node *node;
+
+    cx_ref shape; /* the same for queries of the same text and names */
+    cx_point **merges;
+    size_t merge_count;
+    bool cyclic; /* it draws in a loop with no bound on the rounds */
+    bool has_counters;
+
+    bool remembers; /* it keeps results in cache */
+    bool recursive;
+    cx_rows cache;
+    uint64_t calls, hits;
+    struct cx_function *next_cached;
+} cx_function;
+
+/* A definition that does not draw. */
+cx_function *cx_compile_plain(const cx_definition *definition, cx_store *store);
+
+/* A random def as a query whose outcome is [result, piles...]. Its parameters come twice: the
+ * second time, each is the same pile if the caller still needs it, and otherwise unset. */
+cx_function *cx_compile_summary(const cx_definition *definition, cx_store *store);
+
+/* An expression of the definition as a query, whose parameters are its free variables. */
+cx_function *cx_compile_query(const cx_node *node, const cx_definition *definition,
+                              cx_store *store);
+
+/* Flags the words of each merge's state that the result is sure to equal or exceed, in rows of
+ * register_count. The arguments are packed. The caller frees *res, which is NULL if none is. */
+cx_status cx_find_floors(bool **res, const cx_function *function, const cx_ref *arguments,
+                         cx_ctx *ctx);
+
+#endif

@@ -1,0 +1,184 @@
+/* What the parts of the compiler share. After a failure they emit nothing, and carry on. */
+#ifndef CX_MODEL_COMPILER_H
+#define CX_MODEL_COMPILER_H
+
+#include "model/compiler/code.h"
+
+#include <limits.h>
+
+enum { CX_NO_REGISTER = INT_MIN, CX_NO_LABEL = 0 };
+
+/* A loop that break, continue and return must know about. */
+typedef struct cx_loop {
+    int next, exit; /* labels */
+    int deal;       /* its registers, if it is a deal that must be ended on the way out */
+    struct cx_loop *outer;
+    bool descending; /* the deal is */
+} cx_loop;
+
+/* Where an inlined def's result goes. A tail call shares its caller's. */
+typedef struct {
+    int result;
+    int label;
+    int pending; /* the sum of the terms that tail calls left to add, if the def is recursive */
+} cx_exit;
+
+/* One inlined copy of a definition, or the outermost one. */
+typedef struct cx_scope {
+    const cx_definition *definition;
+    int *registers; /* for each variable, 1 + its register, or 0 */
+    cx_loop *loop;
+    const cx_exit *exit; /* NULL in a plain function */
+    int entry;           /* the label after the parameters are set */
+    const cx_node *site;
+    struct cx_scope *caller;
+} cx_scope;
+
+typedef struct {
+    cx_store *store;
+    cx_ctx *ctx;
+    cx_status status;
+    cx_function *function;
+    bool is_query;
+    bool branched; /* more than one state may reach here */
+    unsigned depth, random_loops;
+    cx_scope *scope;
+    const cx_node *node; /* of the instructions being emitted */
+    cx_instruction *code, spare;
+    cx_ref *constants;
+    cx_register *registers;
+    size_t *labels;
+    size_t code_capacity, constant_capacity, register_capacity, label_count, label_capacity;
+} cx_compiler;
+
+/* emit.c */
+cx_function *cx_start_function(cx_compiler *c, const cx_node *node, bool is_query, cx_store *store);
+cx_function *cx_finish_function(cx_compiler *c);
+void *cx_scratch(size_t count, size_t size, cx_compiler *c); /* lasts as long as the program */
+int cx_new_registers(size_t count, cx_compiler *c);
+int cx_new_sum(cx_compiler *c);
+int cx_constant(cx_ref value, cx_compiler *c);
+int cx_variable(int index, cx_compiler *c);
+int cx_new_label(cx_compiler *c);
+void cx_place_label(int label, cx_compiler *c);
+
+/* The instruction stays valid until the next is emitted. It writes a, unless CX_NO_REGISTER. */
+cx_instruction *cx_emit_reading(cx_opcode opcode, int a, const int *reads, size_t count,
+                                cx_compiler *c);
+cx_instruction *cx_emit(cx_opcode opcode, int a, int b, int c_register, cx_compiler *c);
+void cx_emit_jump(cx_opcode opcode, int b, int c_register, unsigned option, int label,
+                  cx_compiler *c);
+void cx_emit_goto(int label, cx_compiler *c);
+void cx_emit_move(int to, int from, cx_compiler *c);
+void cx_emit_merge(cx_opcode opcode, cx_compiler *c);
+
+/* An instruction that reads and writes the registers of the loop at a. */
+cx_instruction *cx_emit_loop_step(cx_opcode opcode, int a, int first_read, int width,
+                                  cx_compiler *c);
+
+/* functions.c */
+bool cx_open_scope(cx_scope *scope, const cx_definition *definition, cx_compiler *c);
+
+/* The variables that the nodes from first on, or one node alone, read but do not bind. */
+cx_live cx_free_variables(const cx_node *first, bool alone, const cx_definition *definition,
+                          cx_compiler *c);
+cx_live cx_registers_of(cx_live variables, cx_compiler *c);
+
+/* An expression that does not draw, as a plain function of its free variables. */
+cx_function *cx_compile_outline(const cx_node *node, cx_compiler *c);
+
+/* expressions.c. The result is in the register returned: target, if that is of any help. */
+int cx_compile_value(const cx_node *node, int target, cx_compiler *c);
+int cx_compile_operand(const cx_node *node, cx_compiler *c);
+int cx_target(int target, cx_compiler *c);
+cx_opcode cx_arithmetic_opcode(char symbol);
+
+/* Jumps to label if the condition's value is sense, and otherwise falls through. */
+void cx_compile_branch(const cx_node *node, bool sense, int label, cx_compiler *c);
+
+/* calls.c */
+int cx_compile_call(const cx_node *node, int target, bool needs_value, cx_compiler *c);
+int *cx_compile_arguments(size_t *count, const cx_node *call, cx_compiler *c);
+bool cx_calls_builtin(const cx_node *node, const char *name);
+
+/* inlining.c */
+int cx_compile_random_call(const cx_node *node, bool needs_value, cx_compiler *c);
+void cx_compile_return(const cx_node *value, cx_compiler *c);
+void cx_inline_def(const cx_definition *definition, const int *arguments, const cx_exit *exit,
+                   cx_compiler *c);
+
+/* statements.c */
+void cx_compile_statement(const cx_node *node, cx_compiler *c);
+void cx_unset_variables(const cx_node *node, cx_compiler *c);
+
+/* loops.c */
+typedef struct cx_iteration {
+    const cx_node *collection;
+    const cx_node *names; /* NULL if the body takes the item as it is */
+    const cx_node *body;  /* the nodes from here on are run for each item */
+    bool random;          /* the body is */
+    bool order_free;
+    bool weighted;   /* the body takes an item once, with its copies */
+    bool may_stream; /* a drawn hand may come item by item */
+    cx_live add_up;  /* it is order-free only if these hold numbers or bags */
+    int evaluated;   /* the collection's register, if the caller has evaluated it */
+    cx_loop *loop;   /* receives the labels, if break and continue may be used */
+    void (*emit_body)(const struct cx_iteration *iteration, int item, int copies, cx_compiler *c);
+    const void *data;
+} cx_iteration;
+
+void cx_compile_iteration(const cx_iteration *iteration, cx_compiler *c);
+void cx_compile_round(const cx_iteration *iteration, int item, int copies, cx_compiler *c);
+void cx_compile_repeats(const cx_iteration *iteration, int item, int copies, cx_compiler *c);
+void cx_bind_names(const cx_node *names, int item, cx_compiler *c);
+void cx_emit_order_check(const cx_iteration *iteration, int collection, cx_compiler *c);
+void cx_enter_loop(bool random, cx_compiler *c);
+
+/* dealing.c */
+bool cx_is_stream(const cx_node *collection, bool order_free);
+void cx_compile_stream(const cx_iteration *iteration, cx_compiler *c);
+void cx_end_deal(const cx_loop *loop, cx_compiler *c);
+
+/* comprehensions.c. A call whose built-in consumes its argument item by item is a fold. */
+bool cx_is_fold(const cx_node *call);
+int cx_compile_comprehension(const cx_node *node, cx_compiler *c);
+
+/* The bag of a one-loop comprehension's items, its collection being in a register. */
+int cx_compile_mapped_bag(const cx_node *comprehension, int collection, cx_compiler *c);
+
+/* liveness.c */
+typedef struct {
+    const cx_function *function;
+    size_t words;   /* in a row of bits */
+    uint64_t *rows; /* the registers in the set before each instruction */
+    bool must;      /* paths join by intersection, not by union */
+    void (*transfer)(uint64_t *set, const cx_instruction *instruction, const void *data);
+    const void *data;
+} cx_dataflow;
+
+/* Solves a backward problem. The caller frees rows. */
+cx_status cx_solve_dataflow(cx_dataflow *flow, cx_ctx *ctx);
+cx_status cx_find_live(cx_function *function, cx_store *store);
+
+static inline bool
+cx_has_bit(const uint64_t *set, int index)
+{
+    return index >= 0 && (set[index / 64] >> index % 64 & 1) != 0;
+}
+
+static inline void
+cx_set_bit(uint64_t *set, int index, bool value)
+{
+    if (index >= 0)
+        set[index / 64] = (set[index / 64] & ~(UINT64_C(1) << index % 64)) | (uint64_t)value
+                                                                                 << index % 64;
+}
+
+/* counters.c */
+cx_status cx_find_counters(cx_function *function, cx_register *registers, cx_ctx *ctx);
+
+/* Whether running the node may put cards back, and whether it names the variable. */
+bool cx_mutates(const cx_node *node);
+bool cx_mentions(const cx_node *node, int variable);
+
+#endif

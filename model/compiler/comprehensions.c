@@ -1,0 +1,239 @@
+/* Comprehensions, and the built-ins that fold one without building it. */
+#include "model/compiler/compiler.h"
+
+#include <string.h>
+
+typedef enum {
+    TO_LIST,
+    TO_BAG,
+    TO_SET,
+    TO_SUM,
+    TO_LENGTH,
+    TO_EXTREME, /* max, min, any and all: f(xs + ys) is f([f(xs)] + ys), and copies do not count */
+} goal;
+
+typedef struct {
+    goal goal;
+    const cx_node *call; /* that consumes the items, or NULL */
+    bool order_free;
+    bool stacked; /* no draw comes between the items, so they can wait on the stack */
+    int result;   /* or the stack's mark */
+} builder;
+
+typedef struct {
+    const builder *builder;
+    int copies; /* of the outer loop's item, or CX_NO_REGISTER */
+} nesting;
+
+static goal
+goal_of(const cx_node *call)
+{
+    static const struct {
+        const char *name;
+        goal goal;
+    } folds[] = {{"sum", TO_SUM},     {"len", TO_LENGTH},  {"distinct", TO_SET},
+                 {"max", TO_EXTREME}, {"min", TO_EXTREME}, {"any", TO_EXTREME},
+                 {"all", TO_EXTREME}};
+
+    for (size_t i = 0; i < CX_COUNT(folds); i++)
+        if (strcmp(call->name, folds[i].name) == 0)
+            return folds[i].goal;
+    return TO_LIST;
+}
+
+bool
+cx_is_fold(const cx_node *call)
+{
+    const cx_node *items = call->first;
+
+    if (call->builtin == NULL || (call->builtin->flags & CX_ORDER_FREE) == 0 || call->count != 1)
+        return false;
+    if (items->kind == CX_NODE_COMPREHENSION)
+        return items->last->kind != CX_NODE_PAIR &&
+               (items->symbol == '[' || goal_of(call) != TO_LENGTH);
+    return goal_of(call) != TO_LIST && cx_is_stream(items, true);
+}
+
+static int
+emit_new(cx_opcode opcode, int b, int c_register, cx_compiler *c)
+{
+    int result = cx_new_registers(1, c);
+
+    cx_emit(opcode, result, b, c_register, c);
+    return result;
+}
+
+static void
+emit_stacked(const builder *b, int item, int copies, int pair_copies, cx_compiler *c)
+{
+    int reads[] = {item, pair_copies, copies};
+
+    if (b->goal == TO_BAG)
+        cx_emit_reading(CX_OP_PUSH_ENTRY, CX_NO_REGISTER, reads, CX_COUNT(reads), c);
+    else
+        cx_emit(CX_OP_PUSH, CX_NO_REGISTER, item, CX_NO_REGISTER, c);
+}
+
+static void
+emit_item(const builder *b, int item, int copies, int pair_copies, cx_compiler *c)
+{
+    const cx_node *outer = c->node;
+    int one = cx_constant(cx_small(1), c), part;
+    bool weighted = copies != CX_NO_REGISTER;
+
+    copies = weighted ? copies : one;
+    pair_copies = pair_copies != CX_NO_REGISTER ? pair_copies : one;
+    c->node = b->call != NULL ? b->call : outer;
+    if (b->goal == TO_SUM) {
+        part = weighted ? emit_new(CX_OP_MULTIPLY, item, copies, c) : item;
+        cx_emit(CX_OP_ADD, b->result, b->result, part, c);
+    } else if (b->goal == TO_LENGTH) {
+        cx_emit(CX_OP_ADD, b->result, b->result, copies, c);
+    } else if (b->stacked) {
+        emit_stacked(b, item, copies, pair_copies, c);
+    } else {
+        part = b->goal == TO_BAG || b->goal == TO_SET
+                   ? emit_new(CX_OP_BAG, item, pair_copies, c)
+                   : emit_new(CX_OP_LIST, item, CX_NO_REGISTER, c);
+        cx_emit(CX_OP_ADD, b->result, b->result, part, c);
+        if (b->goal == TO_SET || b->goal == TO_EXTREME)
+            cx_emit(CX_OP_BUILTIN, b->result, b->result, CX_NO_REGISTER, c);
+        if (b->goal == TO_EXTREME)
+            cx_emit(CX_OP_LIST, b->result, b->result, CX_NO_REGISTER, c);
+    }
+    c->node = outer;
+}
+
+static bool
+any_random(const cx_node *first)
+{
+    while (first != NULL && !first->random)
+        first = first->next;
+    return first != NULL;
+}
+
+static void emit_round(const cx_iteration *iteration, int item, int copies, cx_compiler *c);
+
+static void
+compile_parts(const cx_node *part, const nesting *outer, cx_compiler *c)
+{
+    if (part->kind == CX_NODE_FOR_PART) {
+        cx_iteration iteration = {.collection = part->first,
+                                  .names = cx_second(part),
+                                  .body = part->next,
+                                  .random = any_random(part->next),
+                                  .order_free = outer->builder->order_free,
+                                  .evaluated = CX_NO_REGISTER,
+                                  .emit_body = emit_round,
+                                  .data = outer};
+
+        cx_compile_iteration(&iteration, c);
+    } else if (part->kind == CX_NODE_IF_PART) {
+        int skip = cx_new_label(c);
+
+        cx_compile_branch(part->first, false, skip, c);
+        compile_parts(part->next, outer, c);
+        cx_place_label(skip, c);
+    } else if (part->kind == CX_NODE_PAIR) {
+        int item = cx_compile_operand(part->first, c);
+
+        emit_item(outer->builder, item, outer->copies, cx_compile_operand(part->last, c), c);
+    } else {
+        emit_item(outer->builder, cx_compile_operand(part, c), outer->copies, CX_NO_REGISTER, c);
+    }
+}
+
+static void
+emit_round(const cx_iteration *iteration, int item, int copies, cx_compiler *c)
+{
+    nesting inner = *(const nesting *)iteration->data;
+
+    if (copies != CX_NO_REGISTER)
+        inner.copies = copies;
+    if (iteration->body == NULL)
+        emit_item(inner.builder, item, inner.copies, CX_NO_REGISTER, c);
+    else
+        compile_parts(iteration->body, &inner, c);
+}
+
+static void
+start_result(builder *b, cx_compiler *c)
+{
+    b->result = cx_new_sum(c);
+    if (b->goal == TO_SUM || b->goal == TO_LENGTH)
+        cx_emit_move(b->result, cx_constant(cx_small(0), c), c);
+    else if (b->stacked)
+        cx_emit(CX_OP_MARK, b->result, CX_NO_REGISTER, CX_NO_REGISTER, c);
+    else
+        cx_emit(b->goal == TO_BAG || b->goal == TO_SET ? CX_OP_BAG : CX_OP_LIST, b->result,
+                CX_NO_REGISTER, CX_NO_REGISTER, c);
+}
+
+static int
+finish_result(const builder *b, cx_compiler *c)
+{
+    static const cx_collection kinds[] = {
+        [TO_BAG] = CX_AS_ENTRIES, [TO_SET] = CX_AS_SET, [TO_EXTREME] = CX_AS_LIST};
+    int result = b->result;
+
+    if (b->goal == TO_SUM || b->goal == TO_LENGTH)
+        return result;
+    if (b->stacked)
+        cx_emit(CX_OP_POP, result = cx_new_registers(1, c), b->result, CX_NO_REGISTER, c)->option =
+            (uint8_t)kinds[b->goal];
+    if (b->call != NULL && b->goal != TO_SET)
+        result = emit_new(CX_OP_BUILTIN, result, CX_NO_REGISTER, c);
+    return result;
+}
+
+/* items is a comprehension, or else the collection itself. */
+static int
+build(builder *b, const cx_node *items, int evaluated, cx_compiler *c)
+{
+    bool has_parts = items->kind == CX_NODE_COMPREHENSION;
+    nesting outermost = {b, CX_NO_REGISTER};
+    cx_iteration iteration = {.collection = has_parts ? items->first->first : items,
+                              .names = has_parts ? cx_second(items->first) : NULL,
+                              .body = has_parts ? cx_second(items) : NULL,
+                              .evaluated = evaluated,
+                              .emit_body = emit_round,
+                              .data = &outermost};
+    bool mutates = false;
+
+    for (const cx_node *part = iteration.body; part != NULL; part = part->next)
+        mutates = mutates || cx_mutates(part);
+    iteration.random = any_random(iteration.body);
+    b->order_free = (b->goal != TO_LIST || b->call != NULL) && !iteration.random && !mutates;
+    iteration.order_free = b->order_free;
+    iteration.weighted = b->order_free && b->goal != TO_LIST;
+    iteration.may_stream = b->goal != TO_LIST && b->goal != TO_BAG &&
+                           cx_is_stream(iteration.collection, b->order_free);
+    /* Any draw must come before the stack is marked. */
+    if (evaluated == CX_NO_REGISTER && !iteration.may_stream && iteration.collection->random)
+        iteration.evaluated = cx_compile_operand(iteration.collection, c);
+    b->stacked = !iteration.random && !iteration.may_stream;
+    start_result(b, c);
+    cx_compile_iteration(&iteration, c);
+    return finish_result(b, c);
+}
+
+int
+cx_compile_comprehension(const cx_node *node, cx_compiler *c)
+{
+    builder b = {.call = node->kind == CX_NODE_CALL ? node : NULL};
+    const cx_node *items = b.call != NULL ? node->first : node;
+
+    b.goal = b.call != NULL ? goal_of(node) : TO_LIST;
+    /* Where the items are random and their order is of no interest, a bag merges more states. */
+    if (b.goal == TO_LIST && (items->symbol == '{' || (b.call != NULL && items->last->random)))
+        b.goal = TO_BAG;
+    return build(&b, items, CX_NO_REGISTER, c);
+}
+
+int
+cx_compile_mapped_bag(const cx_node *comprehension, int collection, cx_compiler *c)
+{
+    builder b = {.goal = TO_BAG};
+
+    return build(&b, comprehension, collection, c);
+}

@@ -1,0 +1,99 @@
+/* Which registers a state must hold. */
+#include "model/compiler/compiler.h"
+
+#include <string.h>
+
+static void
+join(uint64_t *set, const cx_dataflow *flow, size_t index)
+{
+    const cx_instruction *instruction = flow->function->code + index;
+    bool falls = instruction->opcode != CX_OP_JUMP && instruction->opcode != CX_OP_RETURN;
+    bool jumps = instruction->jump != 0 || instruction->opcode == CX_OP_JUMP;
+    const uint64_t *next = flow->rows + (index + 1) * flow->words;
+    const uint64_t *target =
+        flow->rows + (size_t)((ptrdiff_t)index + instruction->jump) * flow->words;
+
+    for (size_t i = 0; i < flow->words; i++) {
+        if (falls && jumps)
+            set[i] = flow->must ? next[i] & target[i] : next[i] | target[i];
+        else
+            set[i] = (falls ? next[i] : 0) | (jumps ? target[i] : 0);
+    }
+}
+
+cx_status
+cx_solve_dataflow(cx_dataflow *flow, cx_ctx *ctx)
+{
+    size_t length = flow->function->length, bytes;
+    uint64_t *set;
+
+    flow->words = flow->function->register_count / 64 + 1;
+    bytes = flow->words * sizeof *set;
+    if ((flow->rows = cx_alloc(length + 2, bytes, ctx)) == NULL)
+        return CX_ELIMIT;
+    memset(flow->rows, flow->must ? 0xff : 0, length * bytes);
+    set = flow->rows + (length + 1) * flow->words;
+    for (bool changed = true; changed;) {
+        cx_status status = cx_charge(length * (2 + flow->words), ctx);
+
+        if (status != CX_OK)
+            return status;
+        changed = false;
+        for (size_t i = length; i-- > 0;) {
+            join(set, flow, i);
+            flow->transfer(set, flow->function->code + i, flow->data);
+            changed = changed || memcmp(set, flow->rows + i * flow->words, bytes) != 0;
+            memcpy(flow->rows + i * flow->words, set, bytes);
+        }
+    }
+    return CX_OK;
+}
+
+/* A move into a dead register reads nothing, so an unused argument stays out of the state. */
+static void
+transfer_liveness(uint64_t *set, const cx_instruction *instruction, const void *data)
+{
+    (void)data;
+    if (instruction->opcode == CX_OP_MOVE && !cx_has_bit(set, instruction->a))
+        return;
+    for (int i = 0; i < instruction->width; i++)
+        cx_set_bit(set, instruction->a + i, false);
+    for (size_t i = 0; i < instruction->count; i++)
+        cx_set_bit(set, instruction->reads[i], true);
+}
+
+static cx_status
+list_live(cx_live *live, const uint64_t *set, const cx_dataflow *flow, cx_store *store)
+{
+    const cx_function *function = flow->function;
+    size_t count = 0;
+    int *registers;
+
+    for (size_t i = 0; i < flow->words; i++)
+        count += (size_t)__builtin_popcountll(set[i]);
+    if ((registers = cx_arena_alloc(&store->arena, count, sizeof *registers, store->heap.ctx)) ==
+        NULL)
+        return CX_ELIMIT;
+    *live = (cx_live){.registers = registers};
+    for (int weak = 0; weak <= 1; weak++) {
+        live->strong_count = live->count;
+        for (int i = 0; i < (int)function->register_count; i++)
+            if (cx_has_bit(set, i) && function->registers[i].weak == weak)
+                registers[live->count++] = i;
+    }
+    return cx_charge(function->register_count, store->heap.ctx);
+}
+
+cx_status
+cx_find_live(cx_function *function, cx_store *store)
+{
+    cx_dataflow flow = {.function = function, .transfer = transfer_liveness};
+    cx_status status = cx_solve_dataflow(&flow, store->heap.ctx);
+
+    for (size_t i = 0; i < function->length && status == CX_OK; i++)
+        if (function->code[i].opcode >= CX_OP_MERGE)
+            status = list_live(&function->code[i].point->live, flow.rows + (i + 1) * flow.words,
+                               &flow, store);
+    cx_free(flow.rows, store->heap.ctx);
+    return status;
+}

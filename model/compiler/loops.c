@@ -1,0 +1,127 @@
+/* Loops over ranges and collections.
+ *
+ * A loop's test is at its bottom, after a merge if the body draws. A sweep always works on the
+ * earliest position that has states, so all states finish one round before any starts the next. */
+#include "model/compiler/compiler.h"
+
+void
+cx_enter_loop(bool random, cx_compiler *c)
+{
+    c->random_loops += random;
+    c->branched = c->branched || random;
+}
+
+void
+cx_bind_names(const cx_node *names, int item, cx_compiler *c)
+{
+    int64_t count = 0;
+
+    if (names != NULL && names->next == NULL) {
+        cx_emit_move(cx_variable(names->variable, c), item, c);
+        return;
+    }
+    for (const cx_node *name = names; name != NULL; name = name->next)
+        count++;
+    if (count > 0)
+        cx_emit(CX_OP_CHECK_LENGTH, CX_NO_REGISTER, item, cx_constant(cx_small(count), c), c);
+    count = 0;
+    for (const cx_node *name = names; name != NULL; name = name->next)
+        cx_emit(CX_OP_INDEX, cx_variable(name->variable, c), item,
+                cx_constant(cx_small(count++), c), c);
+}
+
+void
+cx_compile_round(const cx_iteration *iteration, int item, int copies, cx_compiler *c)
+{
+    int next = cx_new_label(c);
+
+    if (iteration->loop != NULL)
+        iteration->loop->next = next;
+    iteration->emit_body(iteration, item, copies, c);
+    cx_place_label(next, c);
+}
+
+/* The loop at this register has been started. Its rounds take item, or else the loop's own. */
+static void
+compile_rounds(const cx_iteration *iteration, cx_opcode step, int loop, int item, cx_compiler *c)
+{
+    bool is_range = step == CX_OP_RANGE_NEXT, weighted = iteration->weighted && !is_range;
+    int top = cx_new_label(c), bottom = cx_new_label(c);
+    const cx_node *name = iteration->names;
+    cx_instruction *instruction;
+
+    item = item == CX_NO_REGISTER ? loop + CX_LOOP_ITEM : item;
+    if (c->status == CX_OK)
+        c->registers[loop + (is_range ? CX_RANGE_NEXT : CX_EACH_POSITION)].role = "the round";
+    cx_emit_goto(bottom, c);
+    cx_enter_loop(iteration->random, c);
+    cx_place_label(top, c);
+    /* Nothing assigns a comprehension's name, so it can be the loop's own register. */
+    if (iteration->loop == NULL && name != NULL && name->next == NULL)
+        c->scope->registers[name->variable] = 1 + item;
+    cx_bind_names(name, item, c);
+    cx_compile_round(iteration, item, weighted ? loop + CX_LOOP_COPIES : CX_NO_REGISTER, c);
+    cx_place_label(bottom, c);
+    if (iteration->random)
+        cx_emit_merge(CX_OP_MERGE, c);
+    instruction = is_range ? cx_emit_loop_step(step, loop, CX_RANGE_NEXT, CX_RANGE_WIDTH, c)
+                           : cx_emit_loop_step(step, loop, CX_EACH_COLLECTION, CX_EACH_WIDTH, c);
+    instruction->jump = top;
+    instruction->option = weighted;
+    c->random_loops -= iteration->random;
+}
+
+static void
+compile_range(const cx_iteration *iteration, int first, int last, int item, cx_compiler *c)
+{
+    int loop = cx_new_registers(CX_RANGE_WIDTH, c);
+
+    cx_emit(CX_OP_RANGE_START, loop, first, last, c)->width = CX_RANGE_WIDTH;
+    compile_rounds(iteration, CX_OP_RANGE_NEXT, loop, item, c);
+}
+
+void
+cx_compile_repeats(const cx_iteration *iteration, int item, int copies, cx_compiler *c)
+{
+    compile_range(iteration, cx_constant(cx_small(1), c), copies, item, c);
+}
+
+void
+cx_emit_order_check(const cx_iteration *iteration, int collection, cx_compiler *c)
+{
+    size_t count = iteration->add_up.count;
+    int *reads;
+
+    if (iteration->order_free || (reads = cx_scratch(count + 1, sizeof *reads, c)) == NULL)
+        return;
+    reads[0] = collection;
+    for (size_t i = 0; i < count; i++)
+        reads[i + 1] = iteration->add_up.registers[i];
+    cx_emit_reading(CX_OP_CHECK_ORDER, CX_NO_REGISTER, reads, count + 1, c);
+}
+
+void
+cx_compile_iteration(const cx_iteration *iteration, cx_compiler *c)
+{
+    const cx_node *node = iteration->collection, *outer = c->node;
+    int collection = iteration->evaluated, loop;
+
+    c->node = node;
+    c->depth++;
+    if (collection == CX_NO_REGISTER && node->kind == CX_NODE_RANGE) {
+        int first = cx_compile_operand(node->first, c);
+
+        compile_range(iteration, first, cx_compile_operand(node->last, c), CX_NO_REGISTER, c);
+    } else if (collection == CX_NO_REGISTER && iteration->may_stream &&
+               cx_is_stream(node, iteration->order_free)) {
+        cx_compile_stream(iteration, c);
+    } else {
+        collection = collection == CX_NO_REGISTER ? cx_compile_operand(node, c) : collection;
+        loop = cx_new_registers(CX_EACH_WIDTH, c);
+        cx_emit_order_check(iteration, collection, c);
+        cx_emit(CX_OP_EACH_START, loop, collection, CX_NO_REGISTER, c)->width = CX_EACH_WIDTH;
+        compile_rounds(iteration, CX_OP_EACH_NEXT, loop, CX_NO_REGISTER, c);
+    }
+    c->depth--;
+    c->node = outer;
+}

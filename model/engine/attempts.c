@@ -1,0 +1,286 @@
+/* Solving one query: choosing a method, and starting again with more detail where the lumping or
+ * a symbolic counter proves too coarse. */
+#include "model/engine/solution.h"
+
+/* How far a model is explored before it is taken to have too many states for all to be followed,
+ * if the question allows paths to be cut. */
+enum {
+    BOUND_TRIAL_STATES = 250000,
+    BOUND_TRIAL_STEPS = 60000000,
+    TERMS_TRIAL_FACTOR = 6,
+};
+
+typedef struct {
+    cx_purpose purpose;
+    cx_solution *solution;
+    cx_solver solver;
+    cx_ref *arguments; /* packed and lumped */
+    cx_counter *counters;
+    bool *floors;
+} attempt;
+
+static cx_status
+finish_pmf(attempt *a)
+{
+    cx_pmf *pmf = &a->solution->pmf;
+    cx_heap *heap = a->solver.heap;
+    cx_status status = CX_OK;
+    size_t count = pmf->outcomes.count;
+
+    pmf->complete = !a->solver.was_cut;
+    a->solution->is_cut = a->solver.was_cut;
+    if (pmf->complete)
+        return a->purpose == CX_FOR_SUMMARY ? CX_OK
+                                            : cx_pmf_sum(pmf->total, pmf, 0, count, 0, heap->ctx);
+    /* Beyond the bound, some paths to an outcome may have been cut. */
+    for (int order = 1; count > 0 && order > 0 && status == CX_OK; count -= order > 0)
+        status = cx_compare(&order, pmf->outcomes.items[count - 1], a->solver.bound, heap);
+    cx_pmf_truncate(pmf, count, heap->ctx);
+    return status;
+}
+
+static cx_status
+run_sweep(attempt *a)
+{
+    cx_scales *scales = cx_alloc(1, sizeof *scales, a->solver.heap->ctx);
+    cx_status status;
+
+    if (scales == NULL)
+        return CX_ELIMIT;
+    scales->ctx = a->solver.heap->ctx;
+    a->solver.scales = scales;
+    status = cx_sweep(&a->solution->pmf, a->arguments, a->purpose != CX_FOR_SUMMARY, &a->solver);
+    cx_scales_clear(scales);
+    cx_free(scales, a->solver.heap->ctx);
+    if (status == CX_OK)
+        cx_explain("swept forward", &a->solver);
+    return status == CX_OK ? finish_pmf(a) : status;
+}
+
+static bool
+has_symbolic_outcome(const cx_graph *graph)
+{
+    const cx_rows *outcomes = graph->states + graph->merge_count;
+
+    for (size_t i = 0; i < outcomes->count; i++)
+        if ((cx_flags_of(*cx_row(outcomes, i)) & CX_SYMBOLIC) != 0)
+            return true;
+    return false;
+}
+
+static cx_status
+weigh_outcomes(cx_graph *graph, const cx_order *order, attempt *a)
+{
+    cx_heap *heap = a->solver.heap;
+    cx_weight *weights;
+    cx_status status;
+
+    for (size_t i = 0; i < graph->merge_count; i++)
+        cx_rows_clear(graph->states + i, heap);
+    if ((weights = cx_alloc(graph->node_count, sizeof *weights, heap->ctx)) == NULL)
+        return CX_ELIMIT;
+    if ((status = cx_flow(weights, order, graph, NULL, NULL)) == CX_OK)
+        status = cx_pmf_fill(&a->solution->pmf, graph->states + graph->merge_count, weights,
+                             a->purpose != CX_FOR_SUMMARY, &graph->scales, heap);
+    cx_weights_free(weights, graph->node_count, heap->ctx);
+    return status == CX_OK ? finish_pmf(a) : status;
+}
+
+/* Takes over the graph. */
+static cx_status
+solve_graph(cx_graph *graph, attempt *a)
+{
+    cx_solver *solver = &a->solver;
+    cx_order order;
+    cx_status status = cx_order_init(&order, graph, NULL, solver->heap->ctx);
+
+    if (status == CX_OK)
+        status = cx_check_ending(graph, &order, solver);
+    for (size_t i = 0; solver->census != NULL && i < graph->merge_count && status == CX_OK; i++)
+        status = cx_take_census(i, graph->states + i, solver);
+    if (status == CX_OK && has_symbolic_outcome(graph)) {
+        if ((a->solution->tally = cx_tally_new(graph, &order, solver->heap)) == NULL)
+            return cx_status_of(CX_NONE, solver->heap);
+        cx_explain("solved as a chain", solver);
+        return CX_OK;
+    }
+    if (status == CX_OK && (status = weigh_outcomes(graph, &order, a)) == CX_OK)
+        cx_explain(solver->was_cut ? "solved as a chain, less the paths that pass the bound"
+                                   : "solved as a chain",
+                   solver);
+    cx_order_clear(&order, solver->heap->ctx);
+    cx_graph_free(graph, solver->heap);
+    return status;
+}
+
+static cx_status
+start_cutting(attempt *a)
+{
+    cx_solver *solver = &a->solver;
+    cx_status status =
+        cx_find_floors(&a->floors, solver->function, a->arguments, solver->heap->ctx);
+
+    if (status != CX_OK || a->floors == NULL)
+        return status;
+    solver->floors = a->floors;
+    solver->counters = NULL;
+    solver->states = 0;
+    solver->bound = cx_make_integer(a->solution->bound, solver->heap);
+    return cx_refs_append(&solver->heap->stack, solver->bound, solver->heap);
+}
+
+static cx_status
+run_graph(attempt *a)
+{
+    bool may_cut = a->purpose != CX_FOR_MOMENTS && a->purpose != CX_FOR_SUMMARY;
+    uint64_t factor = a->purpose == CX_FOR_BOUND ? 1 : TERMS_TRIAL_FACTOR;
+    cx_solver *solver = &a->solver;
+    const cx_ctx *ctx = solver->heap->ctx;
+    cx_status status = CX_OK;
+    cx_graph *graph;
+
+    if ((graph = cx_graph_new(a->arguments, solver)) == NULL)
+        return cx_status_of(CX_NONE, solver->heap);
+    if (may_cut && !a->solution->is_cut)
+        status = cx_graph_explore(
+            graph, FLINT_MIN(factor * BOUND_TRIAL_STATES, ctx->limits[CX_LIMIT_STATES] / 2),
+            ctx->steps + FLINT_MIN(factor * BOUND_TRIAL_STEPS, ctx->limits[CX_LIMIT_STEPS] / 4),
+            solver);
+    if (status == CX_OK && may_cut && graph->expanded < graph->node_count &&
+        (status = start_cutting(a)) == CX_OK && solver->floors != NULL) {
+        cx_graph_free(graph, solver->heap);
+        if ((graph = cx_graph_new(a->arguments, solver)) == NULL)
+            return cx_status_of(CX_NONE, solver->heap);
+    }
+    if (status == CX_OK &&
+        (status = cx_graph_explore(graph, SIZE_MAX, UINT64_MAX, solver)) == CX_OK)
+        return solve_graph(graph, a);
+    cx_graph_free(graph, solver->heap);
+    return status;
+}
+
+static bool
+has_symbols(const attempt *a)
+{
+    for (size_t i = 0; a->counters != NULL && i < a->solver.function->register_count; i++)
+        if (a->counters[i].mode != CX_IN_STATE)
+            return true;
+    return false;
+}
+
+static cx_status
+run_once(attempt *a, const cx_question *question)
+{
+    cx_machine *m = question->m;
+    const cx_function *function = question->function;
+    cx_solver *solver = &a->solver;
+    cx_status status;
+
+    *solver = (cx_solver){m, &m->store.heap, function, .pile_base = m->piles.count,
+                          .key = a->arguments + function->parameter_count};
+    solver->counters = has_symbols(a) ? a->counters : NULL;
+    if ((status = cx_open_census(solver)) != CX_OK ||
+        (status = cx_refs_append(&solver->heap->stack, m->fields, solver->heap)) != CX_OK)
+        return status;
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        a->arguments[i] = cx_lump_packed(cx_items(question->key)[CX_KEY_ARGUMENTS + i], m);
+        if ((status = cx_refs_append(&solver->heap->stack, a->arguments[i], solver->heap)) != CX_OK)
+            return status;
+    }
+    if ((status = cx_push_frame(&solver->base, function, m)) != CX_OK)
+        return status;
+    return function->cyclic || solver->counters != NULL ? run_graph(a) : run_sweep(a);
+}
+
+/* Grants the request behind a failure, if it is this query's to grant. */
+static bool
+refine(attempt *a, bool chooses_fields, cx_machine *m)
+{
+    cx_heap *heap = &m->store.heap;
+    cx_need need = heap->need;
+
+    if (need == CX_NEED_BOUND || need == CX_NEED_VALUE) {
+        cx_refine_counters(a->counters, heap);
+        return true;
+    }
+    if (need == CX_NEED_NOTHING || !chooses_fields)
+        return false;
+    heap->need = CX_NEED_NOTHING;
+    if (need == CX_NEED_ALL_FIELDS) {
+        m->fields = CX_UNSET;
+    } else {
+        cx_ref field = cx_make_list(&heap->subject, 1, heap);
+
+        m->fields = field == CX_NONE ? CX_NONE : cx_add(m->fields, field, heap);
+    }
+    return m->fields != CX_NONE;
+}
+
+static cx_status
+run_attempts(attempt *a, const cx_question *question)
+{
+    cx_machine *m = question->m;
+    cx_heap *heap = &m->store.heap;
+    size_t registers = m->registers.count, piles = m->piles.count, mark = cx_mark(heap);
+    /* A query that is handed lumped cards must keep to the lumping of the one that made them. */
+    bool chooses_fields =
+        a->purpose != CX_FOR_SUMMARY && (cx_flags_of(question->key) & CX_LUMPED) == 0;
+    cx_status status;
+
+    if (chooses_fields && (m->fields = cx_make_list(NULL, 0, heap)) == CX_NONE)
+        return cx_status_of(CX_NONE, heap);
+    if (chooses_fields && m->never_lumps)
+        m->fields = CX_UNSET;
+    do {
+        cx_pmf_close(&a->solution->pmf, heap);
+        cx_pmf_open(&a->solution->pmf, heap);
+        status = run_once(a, question);
+        cx_close_census(&a->solver);
+        cx_free(a->floors, heap->ctx);
+        a->floors = NULL;
+        m->registers.count = registers;
+        m->piles.count = piles;
+        heap->stack.count = mark;
+        heap->stack_failed = false;
+    } while (status != CX_OK && refine(a, chooses_fields, m));
+    return status == CX_OK ? CX_OK : cx_status_of(CX_NONE, heap);
+}
+
+cx_status
+cx_solve_query(cx_purpose purpose, const cx_question *question)
+{
+    const cx_function *function = question->function;
+    cx_machine *m = question->m;
+    cx_ctx *ctx = m->store.heap.ctx;
+    size_t words = function->parameter_count + 2 * function->register_count;
+    bool counts = function->has_counters && purpose < CX_FOR_PLAIN_TERMS &&
+                  (function->cyclic || purpose == CX_FOR_MOMENTS);
+    unsigned methods = m->methods;
+    cx_ref fields = m->fields;
+    cx_status status = cx_charge(150 + function->frame_size, ctx);
+    attempt *a;
+
+    if (status != CX_OK || (status = cx_nest(m)) != CX_OK)
+        return status;
+    m->queries++;
+    m->methods = function->node->random ? CX_METHOD_DRAWS : 0;
+    status = CX_ELIMIT;
+    if ((a = cx_alloc(1, sizeof *a + words * sizeof(cx_ref), ctx)) != NULL &&
+        (!counts ||
+         (a->counters = cx_alloc(function->register_count, sizeof(cx_counter), ctx)) != NULL)) {
+        a->purpose = purpose;
+        a->solution = question->solution;
+        a->arguments = (cx_ref *)(a + 1);
+        for (size_t i = 0; counts && i < function->register_count; i++)
+            a->counters[i].mode = function->registers[i].counter ? CX_FREE : CX_IN_STATE;
+        status = run_attempts(a, question);
+        cx_free(a->counters, ctx);
+    }
+    cx_free(a, ctx);
+    question->solution->methods = m->methods;
+    m->methods |= methods;
+    m->fields = fields;
+    m->queries--;
+    m->nesting--;
+    return status;
+}

@@ -1,0 +1,164 @@
+/* The outcomes of single draws, chances and summarised calls. */
+#include "model/engine/solver.h"
+#include "model/values/bag.h"
+
+enum { TRIAL_SUMMARIES = 1000 };
+
+cx_call
+cx_call_at(cx_ref arguments[2], const cx_instruction *at, const cx_solver *solver)
+{
+    arguments[0] = cx_frame_of(solver)[at->b];
+    arguments[1] = cx_frame_of(solver)[at->c];
+    return (cx_call){at->node->builtin, arguments,        at->count, at->node->place, 0,
+                     solver->heap,      solver->heap->ctx};
+}
+
+/* pile is CX_NONE unless the draw depletes one. */
+static cx_status
+branch_on_items(const cx_instruction *at, cx_ref items, cx_ref pile, cx_solver *solver)
+{
+    const fmpz size = cx_size(items);
+    cx_status status = cx_scale_of(&solver->denominator, &size, solver->scales);
+    size_t position = 0;
+    cx_entry entry;
+    cx_fork fork;
+
+    if (status == CX_OK)
+        status = cx_open_fork(&fork, at, items, solver);
+    while (status == CX_OK && cx_next_entry(&entry, &position, items)) {
+        const fmpz copies = entry.copies;
+
+        cx_restore(&fork, solver)[at->a] = entry.item;
+        if (pile != CX_NONE) {
+            cx_ref rest = cx_bag_remove(items, position, 1, solver->heap);
+
+            if (rest == CX_NONE)
+                return cx_status_of(rest, solver->heap);
+            solver->m->piles.items[pile >> 8] = rest;
+        }
+        status = cx_follow(&fork, &copies, solver);
+    }
+    return status;
+}
+
+static cx_status
+branch_on_draw(const cx_instruction *at, cx_solver *solver)
+{
+    cx_ref arguments[2], items;
+    cx_call call = cx_call_at(arguments, at, solver);
+
+    if (at->opcode == CX_OP_UNIFORM)
+        items = cx_collection_argument(&call, 0);
+    else if (cx_is_pile(arguments[0]))
+        items = cx_pile_contents(arguments[0], solver->m);
+    else
+        items = cx_bad_argument(&call, 0, "a pile, such as shuffled(deck)");
+    if (items != CX_NONE && cx_size(items) == 0)
+        items = cx_refuse(solver->heap, at->opcode == CX_OP_DRAW ? "draw: the pile is empty"
+                                                                 : "uniform: the list is empty");
+    if (items != CX_NONE && at->opcode == CX_OP_UNIFORM && cx_is_bag(items))
+        items = cx_lump(items, solver->m);
+    if (items == CX_NONE)
+        return cx_status_of(items, solver->heap);
+    return branch_on_items(
+        at, items, cx_is_watched(arguments[0], at, solver) ? arguments[0] : CX_NONE, solver);
+}
+
+static cx_status
+branch_on_chance(const cx_instruction *at, cx_solver *solver)
+{
+    cx_ref arguments[2];
+    cx_call call = cx_call_at(arguments, at, solver);
+    fmpq spare;
+    const fmpq *p = cx_number_argument(&call, 0, &spare);
+    cx_status status;
+    fmpz_t against;
+    cx_fork fork;
+
+    if (p == NULL)
+        return cx_status_of(CX_NONE, solver->heap);
+    if (fmpz_sgn(&p->num) < 0 || fmpz_cmp(&p->num, &p->den) > 0)
+        return cx_status_of(cx_bad_argument(&call, 0, "from 0 to 1"), solver->heap);
+    if ((status = cx_scale_of(&solver->denominator, &p->den, solver->scales)) != CX_OK ||
+        (status = cx_open_fork(&fork, at, arguments[0], solver)) != CX_OK)
+        return status;
+    fmpz_init(against);
+    fmpz_sub(against, &p->den, &p->num);
+    for (int truth = 0; truth <= 1 && status == CX_OK; truth++) {
+        if (fmpz_is_zero(truth ? &p->num : against))
+            continue;
+        cx_restore(&fork, solver)[at->a] = cx_boolean(truth);
+        status = cx_follow(&fork, truth ? &p->num : against, solver);
+    }
+    fmpz_clear(against);
+    return status;
+}
+
+/* States that hold different shuffled piles would each need their own summary, where the inlined
+ * copy lets their paths merge. The same goes for any call that is seldom repeated. */
+static bool
+prefers_inlined_copy(const cx_instruction *at, const cx_solver *solver)
+{
+    const cx_ref *r = cx_frame_of(solver);
+
+    for (size_t i = 0; i < at->count; i++) {
+        cx_ref argument = r[at->reads[i]];
+
+        if ((cx_flags_of(argument) & CX_SYMBOLIC) != 0 || cx_is_watched(argument, at, solver))
+            return true;
+    }
+    return at->point->solves > TRIAL_SUMMARIES && at->point->calls < 2 * at->point->solves;
+}
+
+static cx_status
+branch_on_summary(const cx_instruction *at, cx_solver *solver)
+{
+    cx_ref law = cx_summarise(at, solver), piles;
+    cx_status status;
+    cx_fork fork;
+    fmpq spare;
+
+    if (law == CX_NONE)
+        return cx_status_of(law, solver->heap);
+    /* The arguments' registers may be reused before the next outcome. */
+    for (size_t i = 0; i < at->count; i++)
+        cx_frame_of(solver)[at->room + i] = cx_frame_of(solver)[at->reads[i]];
+    piles = cx_intern(CX_KIND_LIST, cx_frame_of(solver) + at->room, at->count, solver->heap);
+    if ((status = cx_status_of(piles, solver->heap)) != CX_OK ||
+        (status = cx_scale_of(&solver->denominator, &cx_number_of(cx_items(law)[0], &spare)->num,
+                              solver->scales)) != CX_OK ||
+        (status = cx_open_fork(&fork, at, piles, solver)) != CX_OK)
+        return status;
+    for (size_t i = 1; i < cx_length(law) && status == CX_OK; i += 2) {
+        const cx_ref *outcome = cx_items(cx_items(law)[i]);
+
+        cx_restore(&fork, solver)[at->a] = outcome[0];
+        for (size_t j = 0; j < at->count; j++)
+            if ((outcome[1 + j] & CX_TAG_MASK) == CX_TAG_CONTENTS)
+                solver->m->piles.items[cx_items(piles)[j] >> 8] = outcome[1 + j] ^ CX_TAG_CONTENTS;
+        status = cx_follow(&fork, &cx_number_of(cx_items(law)[i + 1], &spare)->num, solver);
+    }
+    return status;
+}
+
+cx_status
+cx_branch(bool *declined, const cx_instruction *at, cx_solver *solver)
+{
+    *declined = false;
+    switch (at->opcode) {
+    case CX_OP_DRAW:
+    case CX_OP_UNIFORM:
+        return branch_on_draw(at, solver);
+    case CX_OP_CHANCE:
+        return branch_on_chance(at, solver);
+    case CX_OP_DEAL_NEXT:
+        return cx_branch_deal(at, solver);
+    case CX_OP_DEAL_END:
+        return cx_end_dealing(at, solver);
+    case CX_OP_SUMMARY:
+        *declined = at->jump != 0 && prefers_inlined_copy(at, solver);
+        return *declined ? CX_OK : branch_on_summary(at, solver);
+    default:
+        return cx_branch_hand(at, solver);
+    }
+}

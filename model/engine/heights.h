@@ -1,0 +1,22 @@
+/* A height for every visit to a node of a tally: the nearest result that can still follow it,
+ * negated if the results fall without bound. No edge lowers it, and at an outcome it is the
+ * result, so outcomes can be listed in order of height. */
+#ifndef CX_MODEL_HEIGHTS_H
+#define CX_MODEL_HEIGHTS_H
+
+#include "model/engine/tally.h"
+
+typedef struct {
+    int direction; /* 1 or -1, or 0 if the tally does not move one way */
+    bool infinite;
+    uint32_t
+        *rises;   /* for each edge, an index into amounts; for a reset, the height it starts at */
+    bool *climbs; /* for each edge: it is a reset, or its rise is not 0 */
+    fmpq *amounts;
+    size_t amount_count, amount_capacity;
+} cx_heights;
+
+cx_status cx_heights_init(cx_heights *heights, const cx_tally *tally, cx_heap *heap);
+void cx_heights_clear(cx_heights *heights, cx_ctx *ctx);
+
+#endif

@@ -1,0 +1,62 @@
+/* What is known of one random expression with given arguments. All its queries share it. */
+#ifndef CX_MODEL_SOLUTION_H
+#define CX_MODEL_SOLUTION_H
+
+#include "model/engine/tally.h"
+
+typedef struct cx_solution {
+    cx_pmf pmf;
+    cx_tally *tally; /* gives moments, and further terms of pmf */
+    bool is_cut;     /* pmf comes from cutting paths, and is whole up to bound */
+    fmpz_t bound;
+    bool is_unlistable; /* its tally does not move one way */
+    bool is_open;       /* it is being solved */
+    unsigned moment_count;
+    fmpq_t mean, variance;
+    unsigned methods;
+} cx_solution;
+
+typedef struct {
+    cx_machine *m;
+    const cx_function *function;
+    cx_ref key; /* the list of the function's shape, the fields of a summary, and the arguments */
+    cx_solution *solution;
+} cx_question;
+
+enum { CX_KEY_ARGUMENTS = 2 };
+
+/* attempts.c */
+typedef enum {
+    CX_FOR_MOMENTS,
+    CX_FOR_BOUND,       /* the terms up to the solution's bound will do */
+    CX_FOR_TERMS,       /* all terms if there are finitely many, or else the first */
+    CX_FOR_PLAIN_TERMS, /* the same, with every counter in the state */
+    CX_FOR_SUMMARY,     /* all terms, in any order, their total unchecked */
+} cx_purpose;
+
+/* Solves afresh. Afterwards the solution has a tally, or its pmf is complete or cut. */
+cx_status cx_solve_query(cx_purpose purpose, const cx_question *question);
+
+/* solution.c */
+
+/* The arguments are packed. */
+cx_status cx_ask(cx_question *question, const cx_function *function, const cx_ref *arguments,
+                 cx_machine *m);
+
+/* Makes the mean known, and with count 2 also the variance. */
+cx_status cx_find_moments(unsigned count, const cx_question *question);
+
+/* Lists the terms as far as this outcome, unless the solution turns out to be unlistable. */
+cx_status cx_list_through(cx_ref outcome, const cx_question *question);
+
+/* Lists further terms, or finds that there are none. */
+cx_status cx_list_more(const cx_question *question);
+
+/* Whether a listing that has started has no end, as far as is known. */
+bool cx_is_endless(const cx_solution *solution);
+
+/* distribution.c */
+cx_value *cx_distribution(size_t terms, const cx_question *question);
+cx_status cx_find_generating_function(fmpz_poly_q_t res, const cx_question *question);
+
+#endif

@@ -1,0 +1,116 @@
+/* One attempt at one query: from a state, the states that follow it and their weights.
+ *
+ * A state is a merge of the query's function and the packed registers that are live there. */
+#ifndef CX_MODEL_SOLVER_H
+#define CX_MODEL_SOLVER_H
+
+#include "model/engine/pmf.h"
+#include "model/machine/machine.h"
+
+/* How a counter is held. A bounded one is in the state up to its bound, and past that is the
+ * bound plus a symbol that is not negative. A free one is always a symbol. */
+typedef struct {
+    enum { CX_IN_STATE, CX_FREE, CX_BOUNDED } mode;
+    unsigned tries;
+    int64_t bound;
+} cx_counter;
+
+typedef struct {
+    uint64_t states;
+    size_t *values; /* the most that each word took at one time */
+} cx_census;
+
+typedef struct cx_solver {
+    cx_machine *m;
+    cx_heap *heap;
+    const cx_function *function;
+    size_t base, pile_base;
+    cx_scales *scales;
+    cx_ref *key;          /* room for a state */
+    cx_counter *counters; /* for each register; NULL if all are in the state */
+    const bool *floors;   /* if set, a path is cut once a flagged word passes bound */
+    cx_ref bound;
+    bool was_cut;
+    bool dropped;         /* a path failed an observation or was cut */
+    cx_scale denominator; /* of the weights from the state being expanded */
+    cx_census *census;    /* for each merge, if an explanation is wanted */
+    uint64_t states;
+
+    /* Takes a path's end. An outcome has the index merge_count and a key of one word. map lists
+     * the form that each of the new state's symbols stands for; it is CX_UNSET if there is none. */
+    cx_status (*arrive)(struct cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map,
+                        const fmpz_t numerator);
+    void *data;
+} cx_solver;
+
+static inline cx_ref *
+cx_frame_of(const cx_solver *solver)
+{
+    return solver->m->registers.items + solver->base;
+}
+
+static inline size_t
+cx_state_width(const cx_function *function, size_t merge)
+{
+    return merge == function->merge_count ? 1 : function->merges[merge]->live.count;
+}
+
+/* paths.c */
+
+/* Puts the packed arguments in their registers, and arrives at the first state. */
+cx_status cx_start_path(const cx_ref *arguments, cx_solver *solver);
+cx_status cx_expand(size_t merge, const cx_ref *key, cx_solver *solver);
+
+/* The registers and piles as they were at a draw, from which each of its outcomes carries on. */
+typedef struct {
+    const cx_instruction *at;
+    size_t start, pile_count;
+} cx_fork;
+
+/* keep stays alive until the fork is dropped, at the end of the state's expansion. */
+cx_status cx_open_fork(cx_fork *fork, const cx_instruction *at, cx_ref keep, cx_solver *solver);
+cx_ref *cx_restore(const cx_fork *fork, cx_solver *solver);
+
+/* Runs on after the draw, whose result is in place. */
+cx_status cx_follow(const cx_fork *fork, const fmpz_t numerator, cx_solver *solver);
+
+/* Whether anything after the instruction can still see this pile change. */
+bool cx_is_watched(cx_ref pile, const cx_instruction *at, const cx_solver *solver);
+
+/* draws.c: follows every outcome of a random instruction. A summary that leaves the call to its
+ * inlined copy sets *declined. */
+cx_status cx_branch(bool *declined, const cx_instruction *at, cx_solver *solver);
+
+/* hands.c */
+cx_status cx_branch_hand(const cx_instruction *at, cx_solver *solver);
+cx_status cx_branch_deal(const cx_instruction *at, cx_solver *solver);
+cx_status cx_end_dealing(const cx_instruction *at, cx_solver *solver);
+
+/* The call that a random built-in's instruction makes, for reading its arguments. */
+cx_call cx_call_at(cx_ref arguments[2], const cx_instruction *at, const cx_solver *solver);
+
+/* symbols.c */
+
+/* Replaces counters and forms in a state with new symbols, and sets *map as for arrive. */
+cx_status cx_abstract_state(cx_ref *map, cx_ref *key, const cx_live *live, cx_solver *solver);
+
+/* Grants the heap's request for a counter's bound or value. */
+void cx_refine_counters(cx_counter *counters, cx_heap *heap);
+
+/* sweep.c: the law of a function without cycles. */
+cx_status cx_sweep(cx_pmf *pmf, const cx_ref *arguments, bool sorted, cx_solver *solver);
+
+/* explain.c */
+cx_status cx_open_census(cx_solver *solver);
+void cx_close_census(cx_solver *solver);
+cx_status cx_take_census(size_t merge, const cx_rows *states, cx_solver *solver);
+void cx_explain(const char *method, const cx_solver *solver);
+
+/* Adds to a limit's message the variable that has the most values among these states. */
+void cx_blame_growth(size_t merge, const cx_rows *states, const cx_solver *solver);
+
+/* solution.c: the law of a random def's call, as cx_pmf_as_list gives it. Each outcome lists the
+ * result and then, for each argument, what is left of it if it is a watched pile. */
+cx_ref cx_summarise(const cx_instruction *at, cx_solver *caller);
+
+#endif

@@ -1,0 +1,263 @@
+/* Calls of plain functions, their remembered results, and constants. */
+#include "model/files.h"
+#include "model/machine/machine.h"
+
+#include <string.h>
+
+enum {
+    LEAST_REMEMBERED_STEPS = 12,
+    TRIAL_CALLS = 20000, /* after which a cache that is rarely hit is given up */
+    CALLS_PER_HIT = 16,
+};
+
+typedef struct cx_frame {
+    const cx_instruction *call;
+    cx_function *function;
+    size_t caller_base;
+    size_t start; /* of the registers; a remembered call's packed arguments lie there */
+    size_t pile_count;
+    uint64_t steps;
+    unsigned methods;
+    bool remembered;
+} frame;
+
+void
+cx_machine_init(cx_machine *m)
+{
+    memset(m, 0, sizeof *m);
+    cx_heap_init(&m->store.heap);
+    cx_refs_open(&m->store.literals, &m->store.heap);
+    cx_refs_open(&m->registers, &m->store.heap);
+    cx_refs_open(&m->piles, &m->store.heap);
+    m->fields = CX_UNSET;
+    m->recent = (cx_rows){.width = 1, .payload = 2};
+    m->solved = (cx_rows){.width = 1, .payload = 1};
+}
+
+void
+cx_machine_clear(cx_machine *m)
+{
+    cx_heap *heap = &m->store.heap;
+
+    cx_forget_solutions(m);
+    cx_forget_calls(true, m);
+    cx_refs_close(&m->store.literals, heap);
+    cx_refs_close(&m->registers, heap);
+    cx_refs_close(&m->piles, heap);
+    cx_free(m->frames, heap->ctx);
+    cx_heap_clear(heap);
+    cx_arena_clear(&m->store.arena);
+}
+
+static bool
+is_rarely_hit(const cx_function *function)
+{
+    return !function->recursive && function->hits * CALLS_PER_HIT < function->calls;
+}
+
+void
+cx_forget_calls(bool all, cx_machine *m)
+{
+    for (cx_function **link = &m->cached; *link != NULL;) {
+        cx_function *function = *link;
+
+        if (all || is_rarely_hit(function)) {
+            cx_rows_clear(&function->cache, &m->store.heap);
+            *link = function->next_cached;
+        } else {
+            link = &function->next_cached;
+        }
+    }
+    cx_rows_clear(&m->recent, &m->store.heap);
+}
+
+void
+cx_collect_garbage(cx_machine *m)
+{
+    const cx_ctx *ctx = m->store.heap.ctx;
+
+    cx_forget_calls(ctx->memory >> 19 > ctx->limits[CX_LIMIT_MEMORY], m);
+    cx_collect(&m->store.heap);
+}
+
+cx_status
+cx_push_frame(size_t *base, const cx_function *function, cx_machine *m)
+{
+    cx_ref *at;
+
+    if (cx_refs_reserve(&m->registers, function->constant_count + function->frame_size,
+                        &m->store.heap) != CX_OK)
+        return CX_ELIMIT;
+    at = m->registers.items + m->registers.count;
+    for (size_t i = 0; i < function->constant_count; i++)
+        *at++ = function->constants[i];
+    for (size_t i = 0; i < function->frame_size; i++)
+        at[i] = CX_UNSET;
+    *base = m->registers.count + function->constant_count;
+    m->registers.count = *base + function->frame_size;
+    return CX_OK;
+}
+
+static cx_function *
+plain_function(cx_definition *definition, cx_machine *m)
+{
+    if (definition->plain == NULL)
+        definition->plain = cx_compile_plain(definition, &m->store);
+    return definition->plain;
+}
+
+cx_status
+cx_enter_call(cx_ref *value, const cx_instruction **at, size_t *base, cx_machine *m)
+{
+    const cx_instruction *call = *at;
+    cx_function *function =
+        call->function ? call->function : plain_function(call->node->definition, m);
+    cx_ctx *ctx = m->store.heap.ctx;
+    frame entry = {call, function, *base, m->registers.count, m->piles.count, 0, m->methods, false};
+    cx_status status;
+
+    if (function == NULL)
+        return cx_status_of(CX_NONE, &m->store.heap);
+    entry.remembered =
+        function->remembers && (function->calls < TRIAL_CALLS || !is_rarely_hit(function));
+    if (entry.remembered) {
+        const cx_ref *found;
+
+        if (cx_refs_reserve(&m->registers, call->count, &m->store.heap) != CX_OK)
+            return CX_ELIMIT;
+        cx_pack(m->registers.items + entry.start, m->registers.items + *base, call->reads,
+                call->count, m);
+        function->calls++;
+        if ((found = cx_rows_find(&function->cache, m->registers.items + entry.start)) != NULL) {
+            function->hits++;
+            m->methods |= (unsigned)cx_small_value(found[1]);
+            *value = found[0];
+            return cx_charge(8, ctx);
+        }
+        m->registers.count += call->count;
+    }
+    if (m->frame_count >= ctx->limits[CX_LIMIT_RECURSION])
+        return cx_fail_limit(CX_LIMIT_RECURSION, "the recursion", ctx);
+    if ((status = cx_safe_point(8 + function->length / 4, m)) != CX_OK ||
+        (status = cx_grow(&m->frames, &m->frame_capacity, m->frame_count + 1, sizeof entry, ctx)) !=
+            CX_OK ||
+        (status = cx_push_frame(base, function, m)) != CX_OK)
+        return status;
+    for (size_t i = 0; i < call->count; i++)
+        m->registers.items[*base + i] = (m->registers.items + entry.caller_base)[call->reads[i]];
+    entry.steps = ctx->steps;
+    m->frames[m->frame_count++] = entry;
+    m->methods = 0;
+    *value = CX_NONE;
+    *at = function->code;
+    return CX_OK;
+}
+
+cx_status
+cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, cx_machine *m)
+{
+    const frame *entry = m->frames + --m->frame_count;
+    cx_function *function = entry->function;
+    cx_ref payload[] = {value, cx_small(m->methods)};
+    cx_heap *heap = &m->store.heap;
+    cx_status status = CX_OK;
+
+    if (entry->remembered && heap->ctx->steps - entry->steps >= LEAST_REMEMBERED_STEPS) {
+        bool is_listed = function->cache.slots != NULL;
+
+        status = cx_rows_set(&function->cache, m->registers.items + entry->start, payload, heap);
+        heap->headroom -= (int64_t)((function->parameter_count + 4) * sizeof value);
+        if (!is_listed && function->cache.slots != NULL) {
+            function->next_cached = m->cached;
+            m->cached = function;
+        }
+    }
+    m->methods |= entry->methods;
+    m->registers.count = entry->start;
+    m->piles.count = entry->pile_count;
+    *at = entry->call;
+    *base = entry->caller_base;
+    return status;
+}
+
+void
+cx_locate(const cx_node *node, cx_machine *m)
+{
+    if (m->located || m->store.heap.need != CX_NEED_NOTHING || cx_is_standard(node->place.source) ||
+        m->store.heap.ctx->status == CX_EINTERRUPTED)
+        return;
+    cx_locate_error(node->place, m->store.heap.ctx);
+    m->located = true;
+}
+
+void
+cx_unwind(const cx_instruction *at, size_t depth, cx_machine *m)
+{
+    cx_locate(at->site, m);
+    for (; m->frame_count > depth; m->frame_count--)
+        cx_locate(m->frames[m->frame_count - 1].call->site, m);
+}
+
+cx_status
+cx_nest(cx_machine *m)
+{
+    cx_ctx *ctx = m->store.heap.ctx;
+
+    if (m->nesting >= ctx->limits[CX_LIMIT_NESTING])
+        return cx_fail_limit(CX_LIMIT_NESTING, "the nesting of queries, random calls and constants",
+                             ctx);
+    m->nesting++;
+    return CX_OK;
+}
+
+cx_ref
+cx_run_definition(cx_definition *definition, const cx_ref *arguments, cx_machine *m)
+{
+    const cx_function *function = plain_function(definition, m);
+    size_t start = m->registers.count, pile_count = m->piles.count, base;
+    const cx_instruction *end;
+    cx_ref value = CX_NONE;
+
+    if (function == NULL || cx_push_frame(&base, function, m) != CX_OK)
+        return CX_NONE;
+    for (size_t i = 0; arguments != NULL && i < function->parameter_count; i++)
+        m->registers.items[base + i] = arguments[i];
+    if ((end = cx_run(function->code, base, false, m)) != NULL)
+        value = (m->registers.items + base)[end->b];
+    if (value != CX_NONE && cx_is_pile(value)) {
+        value =
+            cx_refuse(&m->store.heap, "a pile is no value: draw from it inside a query or a def");
+        cx_locate(definition->body, m);
+    }
+    m->registers.count = start;
+    m->piles.count = pile_count;
+    return value;
+}
+
+cx_ref
+cx_constant_value(cx_definition *constant, cx_machine *m)
+{
+    unsigned methods = m->methods;
+    cx_ref fields = m->fields, value;
+
+    if (constant->value == CX_NONE) {
+        if (constant->evaluating)
+            return cx_refuse(&m->store.heap, "the constant '%s' is circular: it depends on itself",
+                             constant->name);
+        if (cx_nest(m) != CX_OK)
+            return CX_NONE;
+        constant->evaluating = true;
+        m->fields = CX_UNSET;
+        m->methods = 0;
+        value = cx_run_definition(constant, NULL, m);
+        constant->methods = m->methods;
+        constant->evaluating = false;
+        m->fields = fields;
+        m->nesting--;
+        if (cx_refs_append(&m->store.literals, value, &m->store.heap) != CX_OK)
+            return CX_NONE;
+        constant->value = value;
+    }
+    m->methods = methods | constant->methods;
+    return constant->value;
+}

@@ -1,0 +1,143 @@
+/* The machine runs code up to the next draw. The engine takes over from there. */
+#ifndef CX_MODEL_MACHINE_H
+#define CX_MODEL_MACHINE_H
+
+#include "model/compiler/code.h"
+
+enum { CX_NOTED_DECKS = 4, CX_KEPT_TALLIES = 8 };
+
+typedef struct {
+    int64_t cards;
+    size_t classes;
+    bool has_fields;
+} cx_deck_note;
+
+/* What --explain gathers. */
+typedef struct {
+    FILE *stream; /* NULL unless it was asked for */
+    uint64_t queries, other_queries, other_states;
+    cx_deck_note decks[CX_NOTED_DECKS];
+    size_t deck_count;
+} cx_explanation;
+
+typedef struct cx_machine {
+    cx_store store;
+    cx_refs registers;
+    cx_refs piles; /* the contents of each shuffled pile */
+    struct cx_frame *frames;
+    size_t frame_count, frame_capacity;
+    unsigned nesting; /* of queries, summaries and constants */
+    unsigned queries; /* those of them that are not constants */
+    unsigned methods;
+    cx_ref fields;    /* the list of the fields by which piles tell cards apart; CX_UNSET for all */
+    bool never_lumps; /* for tests */
+    bool located;     /* the last error shows its place */
+    bool blamed;      /* and the variable that multiplied the states */
+    cx_function *cached; /* the plain functions that hold results */
+    cx_rows recent;      /* results of built-ins and lumping, until the next collection */
+    cx_rows solved;      /* for each query and its arguments, an index into solutions */
+    struct cx_solution **solutions;
+    size_t solution_count, solution_capacity;
+    struct cx_solution *tallies[CX_KEPT_TALLIES]; /* those that still hold their graph */
+    size_t next_tally;
+    cx_explanation explanation;
+} cx_machine;
+
+static inline cx_ref
+cx_slot(size_t index)
+{
+    return (cx_ref)index << 8 | CX_SLOT;
+}
+
+/* The bag in a pile of either kind. */
+static inline cx_ref
+cx_pile_contents(cx_ref pile, const cx_machine *m)
+{
+    return cx_is_shuffled(pile) ? m->piles.items[pile >> 8] : cx_items(pile)[0];
+}
+
+/* run.c */
+
+/* Runs from this instruction in the frame at base, up to a return, a failed observation, a merge
+ * or a draw of that frame, which is the result. NULL means failure. */
+const cx_instruction *cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m);
+
+/* frames.c */
+void cx_machine_init(cx_machine *m);
+void cx_machine_clear(cx_machine *m);
+
+/* Pushes the function's constants and unset registers, and sets *base to register 0. */
+cx_status cx_push_frame(size_t *base, const cx_function *function, cx_machine *m);
+
+/* Starts a call from the frame at *base. If it is remembered, *value is its result; otherwise
+ * *value is CX_NONE, and *at and *base move into the callee. */
+cx_status cx_enter_call(cx_ref *value, const cx_instruction **at, size_t *base, cx_machine *m);
+
+/* Ends the innermost call, and moves *at and *base back to it. */
+cx_status cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, cx_machine *m);
+
+/* Drops the calls above this depth after a failure at this instruction, and gives the error the
+ * innermost place that is in the user's own files. */
+void cx_unwind(const cx_instruction *at, size_t depth, cx_machine *m);
+void cx_locate(const cx_node *node, cx_machine *m);
+
+/* The value of a definition that does not draw. */
+cx_ref cx_run_definition(cx_definition *definition, const cx_ref *arguments, cx_machine *m);
+cx_ref cx_constant_value(cx_definition *constant, cx_machine *m);
+
+/* Each success is paired with m->nesting--. */
+cx_status cx_nest(cx_machine *m);
+
+void cx_forget_calls(bool all, cx_machine *m);
+void cx_collect_garbage(cx_machine *m);
+
+/* Where every value in use is in an opened vector, the collector may run. */
+static inline cx_status
+cx_safe_point(uint64_t steps, cx_machine *m)
+{
+    if (m->store.heap.headroom < 0)
+        cx_collect_garbage(m);
+    return cx_charge(steps, m->store.heap.ctx);
+}
+
+/* operations.c: an instruction that neither jumps nor calls. One that has no value of its own
+ * gives CX_UNSET. */
+cx_ref cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m);
+
+/* Whether a conditional jump other than a loop's is taken, as a boolean. */
+cx_ref cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap);
+
+/* piles.c */
+
+/* A shuffled pile in a packed state, after the registers that come earlier in it. */
+static inline cx_ref
+cx_pack_pile(cx_ref pile, const cx_ref *r, const int *earlier, size_t count, const cx_machine *m)
+{
+    for (size_t i = 0; i < count; i++)
+        if (r[earlier[i]] == pile)
+            return (cx_ref)i << 8 | CX_ALIAS;
+    return m->piles.items[pile >> 8] | CX_TAG_CONTENTS;
+}
+
+/* Copies registers, with each shuffled pile replaced by its contents or an alias. */
+void cx_pack(cx_ref *words, const cx_ref *r, const int *registers, size_t count,
+             const cx_machine *m);
+
+/* The bag with its cards reduced to m->fields. */
+cx_ref cx_lump(cx_ref bag, cx_machine *m);
+
+/* Lumps the pile that a packed word holds, if it holds one. */
+cx_ref cx_lump_packed(cx_ref word, cx_machine *m);
+
+/* shuffled, endless, put_back, and len of a pile. */
+cx_ref cx_pile_builtin(cx_call *call, cx_machine *m);
+
+cx_ref cx_field(cx_ref card, cx_ref name, cx_heap *heap);
+
+/* engine/query.c */
+cx_ref cx_answer_query(const cx_instruction *at, size_t base, cx_machine *m);
+
+/* engine/solution.c */
+void cx_forget_solutions(cx_machine *m);
+
+#endif

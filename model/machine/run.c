@@ -1,0 +1,244 @@
+/* The interpreter's loop. Small integers stay here; all else goes to operations.c. */
+#include "model/machine/machine.h"
+
+static inline bool
+fits(int64_t n)
+{
+    return n >= COEFF_MIN && n <= COEFF_MAX;
+}
+
+static inline cx_ref
+add(cx_ref a, cx_ref b, cx_heap *heap)
+{
+    return cx_is_small(a & b) && fits(cx_small_value(a) + cx_small_value(b)) ? a + b - 1
+                                                                             : cx_add(a, b, heap);
+}
+
+static inline cx_ref
+subtract(cx_ref a, cx_ref b, cx_heap *heap)
+{
+    return cx_is_small(a & b) && fits(cx_small_value(a) - cx_small_value(b))
+               ? a - b + 1
+               : cx_subtract(a, b, heap);
+}
+
+static inline cx_ref
+multiply(cx_ref a, cx_ref b, cx_heap *heap)
+{
+    int64_t product;
+
+    if (cx_is_small(a & b) &&
+        !__builtin_mul_overflow(cx_small_value(a), cx_small_value(b), &product) && fits(product))
+        return cx_small(product);
+    return b == cx_small(1) && cx_is_number(a) ? a : cx_multiply(a, b, heap);
+}
+
+static inline cx_ref
+divide_naturals(const cx_instruction *at, cx_ref *r, cx_machine *m)
+{
+    int64_t a = cx_small_value(r[at->b]), b = cx_small_value(r[at->c]);
+
+    if (!cx_is_small(r[at->b] & r[at->c]) || a < 0 || b <= 0)
+        return cx_operate(at, r, m);
+    return cx_small(at->opcode == CX_OP_MODULO ? a % b : a / b);
+}
+
+static inline cx_ref
+item(const cx_instruction *at, cx_ref *r, cx_machine *m)
+{
+    cx_ref list = r[at->b], index = r[at->c];
+
+    if (cx_is_list(list) && cx_is_small(index) && index >> 1 < cx_length(list))
+        return cx_items(list)[index >> 1];
+    return cx_operate(at, r, m);
+}
+
+static inline cx_ref
+compare(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
+{
+    int64_t a = (int64_t)r[at->b], b = (int64_t)r[at->c];
+
+    if (!cx_is_small((cx_ref)(a & b)))
+        return cx_decide(at, r, heap);
+    return cx_boolean((at->option >> ((a >= b) + (a > b)) & 1) != 0);
+}
+
+static inline cx_ref
+test(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
+{
+    return cx_is_boolean(r[at->b]) ? cx_boolean(r[at->b] == cx_boolean(at->option))
+                                   : cx_decide(at, r, heap);
+}
+
+static inline cx_ref
+step_range(cx_ref *loop, cx_heap *heap)
+{
+    cx_ref next = loop[CX_RANGE_NEXT], last = loop[CX_RANGE_LAST];
+    int order = (int64_t)next > (int64_t)last;
+
+    if (!cx_is_small(next & last) && cx_compare(&order, next, last, heap) != CX_OK)
+        return CX_NONE;
+    if (order > 0)
+        return CX_FALSE;
+    loop[CX_LOOP_ITEM] = next;
+    loop[CX_RANGE_NEXT] = add(next, cx_small(1), heap);
+    return loop[CX_RANGE_NEXT] == CX_NONE ? CX_NONE : CX_TRUE;
+}
+
+static inline cx_ref
+step_collection(cx_ref *loop, bool weighted)
+{
+    size_t position = (size_t)cx_small_value(loop[CX_EACH_POSITION]);
+    cx_entry entry;
+
+    if (!cx_next_entry(&entry, &position, loop[CX_EACH_COLLECTION]))
+        return CX_FALSE;
+    loop[CX_LOOP_ITEM] = entry.item;
+    loop[CX_LOOP_COPIES] = cx_small(entry.copies);
+    if (weighted || loop[CX_EACH_GIVEN] == cx_small(entry.copies - 1)) {
+        loop[CX_EACH_POSITION] = cx_small((int64_t)position);
+        loop[CX_EACH_GIVEN] = cx_small(0);
+    } else {
+        loop[CX_EACH_GIVEN] += 2;
+    }
+    return CX_TRUE;
+}
+
+/* An instruction that may move the registers, or go to another function. Unless it has
+ * entered one, the result is for the register that *at then writes. */
+static cx_ref
+transfer(const cx_instruction **at, size_t *base, bool *entered, cx_machine *m)
+{
+    cx_ref value = CX_NONE;
+
+    *entered = false;
+    switch ((*at)->opcode) {
+    case CX_OP_CONSTANT:
+        return cx_constant_value((*at)->node->definition, m);
+    case CX_OP_QUERY:
+        return cx_answer_query(*at, *base, m);
+    case CX_OP_CALL:
+        if (cx_enter_call(&value, at, base, m) != CX_OK)
+            return CX_NONE;
+        *entered = value == CX_NONE;
+        return *entered ? CX_UNSET : value;
+    default:
+        value = (m->registers.items + *base)[(*at)->b];
+        return cx_leave_call(value, at, base, m) == CX_OK ? value : CX_NONE;
+    }
+}
+
+const cx_instruction *
+cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
+{
+    cx_heap *heap = &m->store.heap;
+    cx_ref *r = m->registers.items + base, value;
+    size_t depth = m->frame_count;
+    bool entered;
+
+    for (;;) {
+        switch ((cx_opcode)at->opcode) {
+        case CX_OP_MOVE:
+            r[at->a] = r[at->b];
+            at++;
+            continue;
+        case CX_OP_ADD:
+            value = add(r[at->b], r[at->c], heap);
+            break;
+        case CX_OP_SUBTRACT:
+            value = subtract(r[at->b], r[at->c], heap);
+            break;
+        case CX_OP_MULTIPLY:
+            value = multiply(r[at->b], r[at->c], heap);
+            break;
+        case CX_OP_FLOOR_DIVIDE:
+        case CX_OP_MODULO:
+            value = divide_naturals(at, r, m);
+            break;
+        case CX_OP_INDEX:
+            value = item(at, r, m);
+            break;
+        case CX_OP_FIELD:
+            value = cx_field(r[at->b], r[at->c], heap);
+            break;
+        case CX_OP_PUSH:
+            value = cx_refs_append(&heap->stack, r[at->b], heap) == CX_OK ? CX_UNSET : CX_NONE;
+            break;
+        case CX_OP_CHECK_SET:
+            value =
+                cx_is_small(r[at->b]) || cx_is_boolean(r[at->b]) ? CX_UNSET : cx_operate(at, r, m);
+            break;
+        case CX_OP_JUMP:
+            value = CX_TRUE;
+            goto jump;
+        case CX_OP_TEST:
+            value = test(at, r, heap);
+            goto jump;
+        case CX_OP_COMPARE:
+            value = compare(at, r, heap);
+            goto jump;
+        case CX_OP_IN:
+        case CX_OP_IN_RANGE:
+            value = cx_decide(at, r, heap);
+            goto jump;
+        case CX_OP_RANGE_NEXT:
+            value = step_range(r + at->a, heap);
+            goto jump;
+        case CX_OP_EACH_NEXT:
+            value = step_collection(r + at->a, at->option);
+            goto jump;
+        case CX_OP_OBSERVE:
+            if ((value = test(at, r, heap)) == CX_TRUE)
+                return at;
+            break;
+        case CX_OP_SYNC:
+            if (branched)
+                return at;
+            at++;
+            continue;
+        case CX_OP_MERGE:
+        case CX_OP_DRAW:
+        case CX_OP_DRAW_HAND:
+        case CX_OP_UNIFORM:
+        case CX_OP_CHANCE:
+        case CX_OP_DEAL_START:
+        case CX_OP_DEAL_NEXT:
+        case CX_OP_DEAL_END:
+        case CX_OP_SUMMARY:
+            return at;
+        case CX_OP_RETURN:
+            if (m->frame_count == depth)
+                return at;
+            /* fall through */
+        case CX_OP_CONSTANT:
+        case CX_OP_QUERY:
+        case CX_OP_CALL: {
+            const cx_instruction *moved = at;
+            size_t moved_base = base;
+
+            value = transfer(&moved, &moved_base, &entered, m);
+            at = moved;
+            base = moved_base;
+            r = m->registers.items + base;
+            if (entered)
+                continue;
+            break;
+        }
+        default:
+            value = cx_operate(at, r, m);
+        }
+        if (value == CX_NONE)
+            break;
+        if (at->width > 0)
+            r[at->a] = value;
+        at++;
+        continue;
+    jump:
+        if (value == CX_NONE || (value == CX_TRUE && at->jump <= 0 &&
+                                 cx_safe_point(1 + (uint64_t)-at->jump / 2, m) != CX_OK))
+            break;
+        at += value == CX_TRUE ? at->jump : 1;
+    }
+    cx_unwind(at, depth, m);
+    return NULL;
+}
