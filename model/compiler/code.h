@@ -6,7 +6,7 @@
 #define CX_MODEL_CODE_H
 
 #include "model/syntax/tree.h"
-#include "model/values/rows.h"
+#include "model/values/dict.h"
 
 /* a is the register written. b and c are the first two of those read; "..." reads more. */
 typedef enum {
@@ -150,7 +150,7 @@ typedef struct cx_function {
 
     bool remembers; /* it keeps results in cache */
     bool recursive;
-    cx_rows cache;
+    cx_dict cache;
     uint64_t calls, hits;
     struct cx_function *next_cached;
 } cx_function;

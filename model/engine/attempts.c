@@ -60,7 +60,7 @@ run_sweep(attempt *a)
 static bool
 has_symbolic_outcome(const cx_graph *graph)
 {
-    const cx_rows *outcomes = graph->states + graph->merge_count;
+    const cx_dict *outcomes = graph->states + graph->merge_count;
 
     for (size_t i = 0; i < outcomes->count; i++)
         if ((cx_flags_of(*cx_row(outcomes, i)) & CX_SYMBOLIC) != 0)
@@ -76,7 +76,7 @@ weigh_outcomes(cx_graph *graph, const cx_order *order, attempt *a)
     cx_status status;
 
     for (size_t i = 0; i < graph->merge_count; i++)
-        cx_rows_clear(graph->states + i, heap);
+        cx_dict_clear(graph->states + i, heap);
     if ((weights = cx_alloc(graph->node_count, sizeof *weights, heap->ctx)) == NULL)
         return CX_ELIMIT;
     if ((status = cx_flow(weights, order, graph, NULL, NULL)) == CX_OK)

@@ -16,7 +16,7 @@ compare_words(const void *a, const void *b)
 
 /* The different words in one column of every stride-th state. room holds that many. */
 static size_t
-count_values(cx_ref *room, const cx_rows *states, size_t column, size_t stride)
+count_values(cx_ref *room, const cx_dict *states, size_t column, size_t stride)
 {
     size_t count = 0, distinct = 0;
 
@@ -43,7 +43,7 @@ file_name(const cx_node *node)
 }
 
 void
-cx_blame_growth(size_t merge, const cx_rows *states, const cx_solver *solver)
+cx_blame_growth(size_t merge, const cx_dict *states, const cx_solver *solver)
 {
     size_t stride = states->count / SAMPLED_STATES + 1, most = 1;
     const cx_register *worst = NULL;
@@ -96,7 +96,7 @@ cx_close_census(cx_solver *solver)
 }
 
 cx_status
-cx_take_census(size_t merge, const cx_rows *states, cx_solver *solver)
+cx_take_census(size_t merge, const cx_dict *states, cx_solver *solver)
 {
     cx_census *census = solver->census + merge;
     cx_ctx *ctx = solver->heap->ctx;

@@ -8,12 +8,12 @@ enum { NODE_STEPS = 30, SEARCHED_EDGES = 4 };
 static cx_status
 find_node(uint32_t *res, size_t merge, const cx_ref *key, cx_graph *graph, cx_heap *heap)
 {
-    cx_rows *states = graph->states + merge;
+    cx_dict *states = graph->states + merge;
     cx_ctx *ctx = heap->ctx;
     cx_ref *node;
     size_t row;
 
-    if (cx_rows_add(&row, states, key, heap) != CX_OK)
+    if (cx_dict_add(&row, states, key, heap) != CX_OK)
         return CX_ELIMIT;
     node = cx_row(states, row) + states->width;
     if (*node != CX_NONE) {
@@ -43,7 +43,7 @@ arrive(cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map, const fmp
     uint32_t target;
     cx_status status = find_node(&target, merge, key, graph, solver->heap);
 
-    if (status != CX_OK || (map != CX_UNSET && (status = cx_rows_add(&label, &graph->maps, &map,
+    if (status != CX_OK || (map != CX_UNSET && (status = cx_dict_add(&label, &graph->maps, &map,
                                                                      solver->heap)) != CX_OK))
         return status;
     for (size_t i = graph->edge_count; i-- > first && graph->edge_count - i <= SEARCHED_EDGES;) {
@@ -127,12 +127,12 @@ cx_graph_new(const cx_ref *arguments, cx_solver *solver)
     solver->scales = &graph->scales;
     solver->arrive = arrive;
     solver->data = graph;
-    if ((graph->states = cx_alloc(merge_count + 1, sizeof(cx_rows), ctx)) != NULL &&
-        cx_rows_add(&index, &graph->maps, &no_map, solver->heap) == CX_OK &&
+    if ((graph->states = cx_alloc(merge_count + 1, sizeof(cx_dict), ctx)) != NULL &&
+        cx_dict_add(&index, &graph->maps, &no_map, solver->heap) == CX_OK &&
         cx_grow(&graph->nodes, &graph->node_capacity, 2, sizeof(cx_state), ctx) == CX_OK) {
         for (size_t i = 0; i <= merge_count; i++)
             graph->states[i] =
-                (cx_rows){.width = cx_state_width(solver->function, i), .payload = 1};
+                (cx_dict){.width = cx_state_width(solver->function, i), .payload = 1};
         graph->nodes[graph->node_count++] = (cx_state){0};
         if (cx_start_path(arguments, solver) == CX_OK) {
             finish_node(graph, 1, solver);
@@ -171,9 +171,9 @@ void
 cx_graph_drop_states(cx_graph *graph, cx_heap *heap)
 {
     for (size_t i = 0; graph->states != NULL && i <= graph->merge_count; i++)
-        cx_rows_clear(graph->states + i, heap);
+        cx_dict_clear(graph->states + i, heap);
     cx_free(graph->states, heap->ctx);
-    cx_rows_clear(&graph->maps, heap);
+    cx_dict_clear(&graph->maps, heap);
     graph->states = NULL;
 }
 

@@ -25,8 +25,8 @@ typedef struct {
     cx_edge *edges;
     size_t edge_count, edge_capacity;
     size_t merge_count;
-    cx_rows *states; /* for each merge, then the outcomes; a row's payload is its node */
-    cx_rows maps;
+    cx_dict *states; /* for each merge, then the outcomes; a row's payload is its node */
+    cx_dict maps;
     cx_scales scales;
 } cx_graph;
 

@@ -29,7 +29,7 @@ typedef struct {
     cx_order order;
     cx_ref *shifts;  /* of each effect, times the direction */
     cx_ref *to_come; /* for each component, the least that the shifts from there on add up to */
-    cx_rows amounts;
+    cx_dict amounts;
     cx_heap *heap;
 } survey;
 
@@ -78,7 +78,7 @@ find_rise(cx_heights *heights, size_t node, size_t edge, survey *s)
         rise = cx_subtract(rise, s->to_come[s->order.component[node]], s->heap);
     if (rise == CX_NONE)
         return cx_status_of(rise, s->heap);
-    if (cx_rows_add(&index, &s->amounts, &rise, s->heap) != CX_OK ||
+    if (cx_dict_add(&index, &s->amounts, &rise, s->heap) != CX_OK ||
         cx_grow(&heights->amounts, &heights->amount_capacity, index + 1, sizeof(fmpq),
                 s->heap->ctx) != CX_OK)
         return CX_ELIMIT;
@@ -133,7 +133,7 @@ cx_heights_init(cx_heights *heights, const cx_tally *tally, cx_heap *heap)
         }
     }
     cx_free(s.shifts, ctx);
-    cx_rows_clear(&s.amounts, heap);
+    cx_dict_clear(&s.amounts, heap);
     cx_order_clear(&s.order, ctx);
     return status;
 }

@@ -6,7 +6,7 @@ void
 cx_pool_clear(cx_pool *pool, cx_heap *heap)
 {
     cx_weights_free(pool->weights, pool->table.count, heap->ctx);
-    cx_rows_clear(&pool->table, heap);
+    cx_dict_clear(&pool->table, heap);
     pool->weights = NULL;
     pool->capacity = 0;
 }
@@ -74,7 +74,7 @@ cx_pmf_append(cx_pmf *pmf, cx_ref outcome, const cx_weight *weight, cx_scales *s
 }
 
 cx_status
-cx_pmf_fill(cx_pmf *pmf, const cx_rows *outcomes, const cx_weight *weights, bool sorted,
+cx_pmf_fill(cx_pmf *pmf, const cx_dict *outcomes, const cx_weight *weights, bool sorted,
             cx_scales *scales, cx_heap *heap)
 {
     cx_ref *rows = cx_alloc(outcomes->count, 2 * sizeof *rows, heap->ctx);

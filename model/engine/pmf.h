@@ -3,7 +3,7 @@
 #define CX_MODEL_PMF_H
 
 #include "model/engine/weight.h"
-#include "model/values/rows.h"
+#include "model/values/dict.h"
 
 /* A term's mass is its numerator over the product of all steps up to its own. So any sum over the
  * terms is one Horner evaluation and one gcd. */
@@ -24,7 +24,7 @@ typedef struct {
 
 /* States or outcomes with their weights. All zero but for the table's width, it is empty. */
 typedef struct {
-    cx_rows table;
+    cx_dict table;
     cx_weight *weights;
     size_t capacity;
 } cx_pool;
@@ -37,7 +37,7 @@ cx_pool_weight(cx_pool *pool, const cx_ref *key, cx_heap *heap)
 
     if ((count == pool->capacity && cx_grow(&pool->weights, &pool->capacity, count + 1,
                                             sizeof(cx_weight), heap->ctx) != CX_OK) ||
-        cx_rows_add(&index, &pool->table, key, heap) != CX_OK)
+        cx_dict_add(&index, &pool->table, key, heap) != CX_OK)
         return NULL;
     if (index == count)
         pool->weights[index] = (cx_weight){0};
@@ -57,7 +57,7 @@ void cx_pmf_truncate(cx_pmf *pmf, size_t count, cx_ctx *ctx);
 
 /* Appends the outcomes in a table of width 1, in ascending order if sorted. The weight of row i is
  * weights[i], or weights[its payload] if the table has one. */
-cx_status cx_pmf_fill(cx_pmf *pmf, const cx_rows *outcomes, const cx_weight *weights, bool sorted,
+cx_status cx_pmf_fill(cx_pmf *pmf, const cx_dict *outcomes, const cx_weight *weights, bool sorted,
                       cx_scales *scales, cx_heap *heap);
 
 /* The sum of outcome^power * mass over the terms from first to before end, not yet divided by the

@@ -40,7 +40,7 @@ cx_forget_solutions(cx_machine *m)
     for (size_t i = 0; i < CX_KEPT_TALLIES; i++)
         m->tallies[i] = NULL;
     cx_free(m->solutions, m->store.heap.ctx);
-    cx_rows_clear(&m->solved, &m->store.heap);
+    cx_dict_clear(&m->solved, &m->store.heap);
     m->solutions = NULL;
     m->solution_count = m->solution_capacity = 0;
 }
@@ -62,7 +62,7 @@ find_row(size_t *row, cx_question *question, cx_ref fields, const cx_ref *argume
         return cx_status_of(CX_NONE, heap);
     if ((cx_flags_of(question->key) & CX_SYMBOLIC) != 0)
         return cx_status_of(cx_request_detail(question->key, heap), heap);
-    return cx_rows_add(row, &question->m->solved, &question->key, heap);
+    return cx_dict_add(row, &question->m->solved, &question->key, heap);
 }
 
 cx_status

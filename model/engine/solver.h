@@ -103,11 +103,11 @@ cx_status cx_sweep(cx_pmf *pmf, const cx_ref *arguments, bool sorted, cx_solver 
 /* explain.c */
 cx_status cx_open_census(cx_solver *solver);
 void cx_close_census(cx_solver *solver);
-cx_status cx_take_census(size_t merge, const cx_rows *states, cx_solver *solver);
+cx_status cx_take_census(size_t merge, const cx_dict *states, cx_solver *solver);
 void cx_explain(const char *method, const cx_solver *solver);
 
 /* Adds to a limit's message the variable that has the most values among these states. */
-void cx_blame_growth(size_t merge, const cx_rows *states, const cx_solver *solver);
+void cx_blame_growth(size_t merge, const cx_dict *states, const cx_solver *solver);
 
 /* solution.c: the law of a random def's call, as cx_pmf_as_list gives it. Each outcome lists the
  * result and then, for each argument, what is left of it if it is a watched pile. */

@@ -58,7 +58,7 @@ expand_pool(size_t merge, sweep *s, cx_solver *solver)
     }
     if (status == CX_OK) {
         s->waiting -= pool->table.count;
-        cx_rows_empty(&pool->table, solver->heap);
+        cx_dict_empty(&pool->table, solver->heap);
     }
     return status;
 }

@@ -7,8 +7,8 @@ typedef struct {
     cx_tally *tally;
     cx_heap *heap;
     cx_ref *forms;      /* each node's tally; CX_NONE while no outcome is known to depend on it */
-    cx_rows pulled;     /* (a form, a map) -> the form before the edge, less its constant; that */
-    cx_rows effects;    /* (slope, shift) */
+    cx_dict pulled;     /* (a form, a map) -> the form before the edge, less its constant; that */
+    cx_dict effects;    /* (slope, shift) */
     uint32_t *first_in; /* in sources, for each node and one more */
     uint32_t *sources;  /* the node and the edge, for each edge inside a component */
     uint32_t *queue;
@@ -20,7 +20,7 @@ pull_back(const cx_edge *edge, reduction *r)
 {
     cx_ref form = r->forms[edge->target] == CX_NONE ? cx_small(0) : r->forms[edge->target];
     cx_ref key[] = {form, *cx_row(&r->tally->graph->maps, edge->label)}, parts[2];
-    const cx_ref *found = cx_rows_find(&r->pulled, key);
+    const cx_ref *found = cx_dict_find(&r->pulled, key);
 
     if (cx_charge(6, r->heap->ctx) != CX_OK)
         return NULL;
@@ -34,9 +34,9 @@ pull_back(const cx_edge *edge, reduction *r)
         return NULL;
     parts[1] = cx_form_constant(parts[0]);
     if ((parts[0] = cx_subtract(parts[0], parts[1], r->heap)) == CX_NONE ||
-        cx_rows_set(&r->pulled, key, parts, r->heap) != CX_OK)
+        cx_dict_set(&r->pulled, key, parts, r->heap) != CX_OK)
         return NULL;
-    return cx_rows_find(&r->pulled, key);
+    return cx_dict_find(&r->pulled, key);
 }
 
 /* Gives the node a tally if it has none and the edge's target depends on its symbols. */
@@ -139,7 +139,7 @@ label_edge(uint32_t node, size_t index, reduction *r)
         (key[0] = slope_of(parts[0], r->forms[node], in_cycle, r->heap)) == CX_NONE)
         return cx_status_of(CX_NONE, r->heap);
     key[1] = parts[1];
-    if (cx_rows_add(&label, &r->effects, key, r->heap) != CX_OK ||
+    if (cx_dict_add(&label, &r->effects, key, r->heap) != CX_OK ||
         cx_grow(&tally->effects, &tally->effect_capacity, label + 1, sizeof(cx_effect),
                 r->heap->ctx) != CX_OK)
         return CX_ELIMIT;
@@ -160,7 +160,7 @@ static cx_status
 reduce(reduction *r)
 {
     const cx_graph *graph = r->tally->graph;
-    const cx_rows *outcomes = graph->states + graph->merge_count;
+    const cx_dict *outcomes = graph->states + graph->merge_count;
     const cx_order *order = &r->tally->order;
     cx_status status = index_inner_edges(r);
 
@@ -215,8 +215,8 @@ cx_tally_new(cx_graph *graph, cx_order *order, cx_heap *heap)
     cx_free(r.forms, ctx);
     cx_free(r.first_in, ctx);
     cx_free(r.sources, ctx);
-    cx_rows_clear(&r.pulled, heap);
-    cx_rows_clear(&r.effects, heap);
+    cx_dict_clear(&r.pulled, heap);
+    cx_dict_clear(&r.effects, heap);
     cx_graph_drop_states(graph, heap);
     if (status == CX_OK)
         return tally;

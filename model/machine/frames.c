@@ -30,8 +30,8 @@ cx_machine_init(cx_machine *m)
     cx_refs_open(&m->registers, &m->store.heap);
     cx_refs_open(&m->piles, &m->store.heap);
     m->fields = CX_UNSET;
-    m->recent = (cx_rows){.width = 1, .payload = 2};
-    m->solved = (cx_rows){.width = 1, .payload = 1};
+    m->recent = (cx_dict){.width = 1, .payload = 2};
+    m->solved = (cx_dict){.width = 1, .payload = 1};
 }
 
 void
@@ -62,13 +62,13 @@ cx_forget_calls(bool all, cx_machine *m)
         cx_function *function = *link;
 
         if (all || is_rarely_hit(function)) {
-            cx_rows_clear(&function->cache, &m->store.heap);
+            cx_dict_clear(&function->cache, &m->store.heap);
             *link = function->next_cached;
         } else {
             link = &function->next_cached;
         }
     }
-    cx_rows_clear(&m->recent, &m->store.heap);
+    cx_dict_clear(&m->recent, &m->store.heap);
 }
 
 void
@@ -128,7 +128,7 @@ cx_enter_call(cx_ref *value, const cx_instruction **at, size_t *base, cx_machine
         cx_pack(m->registers.items + entry.start, m->registers.items + *base, call->reads,
                 call->count, m);
         function->calls++;
-        if ((found = cx_rows_find(&function->cache, m->registers.items + entry.start)) != NULL) {
+        if ((found = cx_dict_find(&function->cache, m->registers.items + entry.start)) != NULL) {
             function->hits++;
             m->methods |= (unsigned)cx_small_value(found[1]);
             *value = found[0];
@@ -165,7 +165,7 @@ cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, cx_machine 
     if (entry->remembered && heap->ctx->steps - entry->steps >= LEAST_REMEMBERED_STEPS) {
         bool is_listed = function->cache.slots != NULL;
 
-        status = cx_rows_set(&function->cache, m->registers.items + entry->start, payload, heap);
+        status = cx_dict_set(&function->cache, m->registers.items + entry->start, payload, heap);
         heap->headroom -= (int64_t)((function->parameter_count + 4) * sizeof value);
         if (!is_listed && function->cache.slots != NULL) {
             function->next_cached = m->cached;

@@ -34,8 +34,8 @@ typedef struct cx_machine {
     bool located;     /* the last error shows its place */
     bool blamed;      /* and the variable that multiplied the states */
     cx_function *cached; /* the plain functions that hold results */
-    cx_rows recent;      /* results of built-ins and lumping, until the next collection */
-    cx_rows solved;      /* for each query and its arguments, an index into solutions */
+    cx_dict recent;      /* results of built-ins and lumping, until the next collection */
+    cx_dict solved;      /* for each query and its arguments, an index into solutions */
     struct cx_solution **solutions;
     size_t solution_count, solution_capacity;
     struct cx_solution *tallies[CX_KEPT_TALLIES]; /* those that still hold their graph */

@@ -117,13 +117,13 @@ call_remembered(cx_call *call, cx_machine *m)
         (key = cx_intern(CX_KIND_LIST, call->heap->stack.items + mark, length, call->heap)) ==
             CX_NONE)
         return CX_NONE;
-    if ((found = cx_rows_find(&m->recent, &key)) != NULL) {
+    if ((found = cx_dict_find(&m->recent, &key)) != NULL) {
         call->methods = (unsigned)cx_small_value(found[1]);
         return found[0];
     }
     payload[0] = call->builtin->function(call);
     payload[1] = cx_small(call->methods);
-    if (payload[0] == CX_NONE || cx_rows_set(&m->recent, &key, payload, call->heap) != CX_OK)
+    if (payload[0] == CX_NONE || cx_dict_set(&m->recent, &key, payload, call->heap) != CX_OK)
         return CX_NONE;
     return payload[0];
 }

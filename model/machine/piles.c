@@ -77,13 +77,13 @@ cx_lump(cx_ref bag, cx_machine *m)
         return bag;
     if ((key[0] = cx_make_list(key, CX_COUNT(key), heap)) == CX_NONE)
         return CX_NONE;
-    if ((found = cx_rows_find(&m->recent, key)) != NULL)
+    if ((found = cx_dict_find(&m->recent, key)) != NULL)
         return *found;
     do
         cx_push_entry(lump_card(entry.item, m->fields, heap), entry.copies, heap);
     while (!heap->stack_failed && cx_next_entry(&entry, &position, bag));
     payload[0] = cx_pop_entries(mark, heap);
-    if (payload[0] == CX_NONE || cx_rows_set(&m->recent, key, payload, heap) != CX_OK)
+    if (payload[0] == CX_NONE || cx_dict_set(&m->recent, key, payload, heap) != CX_OK)
         return CX_NONE;
     return payload[0];
 }

@@ -1,6 +1,6 @@
 /* A hash table whose keys are rows of values. Rows keep their index, and stay alive. */
-#ifndef CX_MODEL_ROWS_H
-#define CX_MODEL_ROWS_H
+#ifndef CX_MODEL_DICT_H
+#define CX_MODEL_DICT_H
 
 #include "model/values/heap.h"
 
@@ -12,25 +12,25 @@ typedef struct {
     cx_refs words;
     uint64_t *slots; /* half of the hash, then 1 + the index */
     size_t slot_count;
-} cx_rows;
+} cx_dict;
 
 static inline cx_ref *
-cx_row(const cx_rows *table, size_t index)
+cx_row(const cx_dict *table, size_t index)
 {
     return table->words.items + index * (table->width + table->payload);
 }
 
 /* The payload of the key's row, or NULL. */
-cx_ref *cx_rows_find(const cx_rows *table, const cx_ref *key);
+cx_ref *cx_dict_find(const cx_dict *table, const cx_ref *key);
 
 /* Sets *index to the key's row, which is added at the end if it is new. */
-cx_status cx_rows_add(size_t *index, cx_rows *table, const cx_ref *key, cx_heap *heap);
+cx_status cx_dict_add(size_t *index, cx_dict *table, const cx_ref *key, cx_heap *heap);
 
 /* Adds or replaces a row. */
-cx_status cx_rows_set(cx_rows *table, const cx_ref *key, const cx_ref *payload, cx_heap *heap);
+cx_status cx_dict_set(cx_dict *table, const cx_ref *key, const cx_ref *payload, cx_heap *heap);
 
 /* Both remove every row. Emptying keeps the storage, if the table had filled enough of it. */
-void cx_rows_empty(cx_rows *table, cx_heap *heap);
-void cx_rows_clear(cx_rows *table, cx_heap *heap);
+void cx_dict_empty(cx_dict *table, cx_heap *heap);
+void cx_dict_clear(cx_dict *table, cx_heap *heap);
 
 #endif

@@ -1,4 +1,4 @@
-#include "model/values/rows.h"
+#include "model/values/dict.h"
 
 #include <string.h>
 
@@ -6,7 +6,7 @@ enum { FIRST_SLOTS = 16 };
 
 /* The key's slot, or the empty one where it belongs. */
 static inline uint64_t *
-probe(const cx_rows *table, const cx_ref *key, uint32_t hash)
+probe(const cx_dict *table, const cx_ref *key, uint32_t hash)
 {
     size_t mask = table->slot_count - 1;
 
@@ -28,7 +28,7 @@ probe(const cx_rows *table, const cx_ref *key, uint32_t hash)
 }
 
 cx_ref *
-cx_rows_find(const cx_rows *table, const cx_ref *key)
+cx_dict_find(const cx_dict *table, const cx_ref *key)
 {
     uint64_t slot = table->count == 0
                         ? 0
@@ -38,7 +38,7 @@ cx_rows_find(const cx_rows *table, const cx_ref *key)
 }
 
 static cx_status
-grow(cx_rows *table, cx_heap *heap)
+grow(cx_dict *table, cx_heap *heap)
 {
     size_t count = FLINT_MAX(2 * table->slot_count, FIRST_SLOTS);
     uint64_t *slots;
@@ -65,7 +65,7 @@ grow(cx_rows *table, cx_heap *heap)
 }
 
 cx_status
-cx_rows_add(size_t *index, cx_rows *table, const cx_ref *key, cx_heap *heap)
+cx_dict_add(size_t *index, cx_dict *table, const cx_ref *key, cx_heap *heap)
 {
     uint32_t hash = (uint32_t)(cx_hash_words(key, table->width) >> 32);
     uint64_t *slot;
@@ -92,28 +92,28 @@ cx_rows_add(size_t *index, cx_rows *table, const cx_ref *key, cx_heap *heap)
 }
 
 cx_status
-cx_rows_set(cx_rows *table, const cx_ref *key, const cx_ref *payload, cx_heap *heap)
+cx_dict_set(cx_dict *table, const cx_ref *key, const cx_ref *payload, cx_heap *heap)
 {
     size_t index;
 
-    if (cx_rows_add(&index, table, key, heap) != CX_OK)
+    if (cx_dict_add(&index, table, key, heap) != CX_OK)
         return CX_ELIMIT;
     memcpy(cx_row(table, index) + table->width, payload, table->payload * sizeof *payload);
     return CX_OK;
 }
 
 void
-cx_rows_empty(cx_rows *table, cx_heap *heap)
+cx_dict_empty(cx_dict *table, cx_heap *heap)
 {
     if (table->slot_count > FIRST_SLOTS + 16 * table->count)
-        cx_rows_clear(table, heap);
+        cx_dict_clear(table, heap);
     else if (table->count > 0)
         memset(table->slots, 0, table->slot_count * sizeof *table->slots);
     table->count = table->words.count = 0;
 }
 
 void
-cx_rows_clear(cx_rows *table, cx_heap *heap)
+cx_dict_clear(cx_dict *table, cx_heap *heap)
 {
     cx_refs_close(&table->words, heap);
     cx_free(table->slots, heap->ctx);
