@@ -10,7 +10,7 @@ typedef struct {
     const char *name;     /* such as "--file" */
     const char *letter;   /* such as "-f", or NULL */
     const char *argument; /* its name in the help, or NULL if the option takes none */
-    const char *help;     /* at most 55 columns */
+    const char *help;     /* one short line, which ends in any choices */
 } cli_option;
 
 /* clang-format off */

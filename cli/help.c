@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { OPTION_COLUMNS = 22 };
 
@@ -53,17 +52,24 @@ cli_print_command_help(const cli_command *command)
     cx_ctx_free(defaults);
 }
 
+/* A name such as polytope is both a built-in and a command. */
 static int
 run_help(const cli_call *call)
 {
-    const cli_command *command;
+    const char *name = call->operand_count > 0 ? call->operands[0] : NULL;
+    const cli_command *command = name != NULL ? cli_find_command(name) : NULL;
+    char *text = NULL;
+    cx_status status = cx_builtin_help(&text, name, call->ctx);
 
-    if (call->operand_count == 0) {
+    if (name == NULL) {
         cli_print_overview();
-        return CLI_OK;
+        cli_print("\nBuilt-in functions, which 'chengxiang help NAME' describes:\n");
     }
-    if ((command = cli_find_command(call->operands[0])) == NULL)
-        return cli_fail(CLI_BAD_INPUT, "'%s' is not a command", call->operands[0]);
+    if (status == CX_OK)
+        cli_print("%s%s", text, command != NULL ? "\n" : "");
+    free(text);
+    if (command == NULL)
+        return cli_finish(status, call);
     cli_print_command_help(command);
     return CLI_OK;
 }

@@ -22,7 +22,37 @@ typedef enum {
 
 /* ---- Claims ---- */
 
+/* The claims of some papers, each with its values and its verdict. */
+typedef struct cx_report cx_report;
+
+/* Checks every claim of the papers on up to jobs threads. A paper is the name of a bundled one, a
+ * .cx file, or a folder of them; a count of 0 means every bundled paper. A claim that is false, or
+ * that fails as it runs, is part of the report. Fails with CX_EIO or CX_EINPUT if a file cannot be
+ * loaded, if a paper has two claims with one id, or if there is no claim at all. */
+CX_API cx_status cx_reproduce(cx_report **res, const char *const *papers, size_t count,
+                              unsigned jobs, cx_ctx *ctx);
+
+/* Succeeds if no claim failed. Otherwise the message lists the failures, and the status is
+ * CX_ECHECK if they are all false claims, or else that of an error which left one undecided. */
+CX_API cx_status cx_report_status(const cx_report *report, cx_ctx *ctx);
+
+/* Sets res to the report as CX_FORMAT_TEXT or CX_FORMAT_JSON. Unless full is set, text abridges
+ * long values and only counts the points of a grid. */
+CX_API cx_status cx_report_text(char **res, const cx_report *report, cx_format format, bool full,
+                                cx_ctx *ctx);
+
+CX_API void cx_report_free(cx_report *report);
+
 /* ---- Answers ---- */
+
+/* Sets res to what `chengxiang eval` prints for an expression, in any format. The options are NULL,
+ * or pairs of that command's flags and values that end in NULL, such as {"--for", "n=1..10",
+ * "--full", "", NULL}. The flags are --for, --full, --terms, --show, --places, --digits, --style,
+ * --log, --caption, --name and --store. Unless explanation is NULL, it is set to what --explain
+ * prints. Fails as cx_eval does, or with CX_EINPUT for a bad option. */
+CX_API cx_status cx_answer(char **res, char **explanation, cx_program *program,
+                           const char *expression, const char *const *options, cx_format format,
+                           unsigned jobs, cx_ctx *ctx);
 
 /* ---- Tables and figures ---- */
 
