@@ -130,8 +130,9 @@ describe_or_count(fmpz_t product, bool *counted, cx_factor *factor, const fmpz_t
     cx_status status = cx_factor_describe(factor, &rival, ctx);
 
     /* If the vertices ran out of storage, the box may have the steps that are left. */
-    if (status == CX_ELIMIT && cx_give_turn(&rival, ctx->limits[CX_LIMIT_STEPS], ctx) == CX_GAVE_UP)
-        status = CX_GAVE_UP;
+    if (status == CX_ELIMIT &&
+        (status = cx_give_turn(&rival, ctx->limits[CX_LIMIT_STEPS], ctx)) == CX_OK)
+        status = CX_ELIMIT;
     if ((*counted = status == CX_GAVE_UP) &&
         (status = cx_check_bits(fmpz_bits(product) + fmpz_bits(trial.count), "a count", ctx)) ==
             CX_OK)

@@ -61,7 +61,8 @@ cx_quasi_interpolate(cx_quasi *res, const cx_rows *nodes, const cx_rows *values,
         const uint64_t bits =
             cx_vec_bits(cx_row(values, i), spare) + spare * cx_vec_bits(cx_row(nodes, i), spare);
 
-        if ((status = cx_charge(spare * (spare + 16) * cx_int_steps(bits, bits), ctx)) != CX_OK)
+        if ((status = cx_charge(spare * (spare + 16) * cx_int_steps(bits, bits / spare), ctx)) !=
+            CX_OK)
             break;
         fmpq_poly_interpolate_fmpz_vec(res->parts + i, cx_row(nodes, i), cx_row(values, i), spare);
         fmpq_poly_evaluate_fmpz(value, res->parts + i, cx_row(nodes, i) + spare);
@@ -105,6 +106,22 @@ part_bits(const fmpq_poly_t part)
            fmpz_bits(fmpq_poly_denref(part));
 }
 
+/* Each coefficient costs some products, and a gcd with the denominator. */
+static cx_status
+charge_product(const fmpq_poly_t a, const fmpq_poly_t b, const fmpz_t stride, cx_ctx *ctx)
+{
+    const uint64_t length = fmpq_poly_length(a) + fmpq_poly_length(b);
+    const uint64_t scale_bits = fmpq_poly_length(a) * (fmpz_bits(stride) - 1);
+    const uint64_t bits_a = part_bits(a) + scale_bits, bits_b = part_bits(b);
+    const uint64_t divisor_bits =
+        fmpz_bits(fmpq_poly_denref(a)) + fmpz_bits(fmpq_poly_denref(b)) + scale_bits;
+    const uint64_t steps =
+        4 * cx_int_steps(bits_a, bits_b) + 4 * cx_int_steps(bits_a + bits_b, divisor_bits);
+    cx_status status = cx_check_bits(bits_a + bits_b, "a count", ctx);
+
+    return status == CX_OK ? cx_charge(cx_saturating_mul(length, steps), ctx) : status;
+}
+
 cx_status
 cx_quasi_multiply(cx_quasi *res, const cx_quasi *factor, const fmpz_t stride, cx_ctx *ctx)
 {
@@ -126,9 +143,7 @@ cx_quasi_multiply(cx_quasi *res, const cx_quasi *factor, const fmpz_t stride, cx
     for (slong t = 0, s = 0; status == CX_OK && t < product.period; t += fmpz_get_si(stride), s++) {
         const fmpq_poly_struct *a = factor->parts + s % factor->period;
         const fmpq_poly_struct *b = res->parts + t % res->period;
-        const uint64_t bits = part_bits(a) + part_bits(b);
-
-        if ((status = cx_charge(16 * length * cx_int_steps(bits, bits), ctx)) == CX_OK) {
+        if ((status = charge_product(a, b, stride, ctx)) == CX_OK) {
             fmpq_poly_rescale(product.parts + t, a, scale);
             fmpq_poly_mul(product.parts + t, product.parts + t, b);
         }

@@ -92,11 +92,14 @@ survey_needs_nodes(const contest *game, unsigned methods)
            is_beyond_nodes(game, 0);
 }
 
+/* Nodes cost primes in proportion to the denominator's digits. A value of the Ehrhart function pays
+ * that to differ from a count: always at 1, and elsewhere if it is cheap. */
 static bool
 cones_need_nodes(const contest *game)
 {
     return game->dilate == NULL || is_beyond_nodes(game, FLINT_BITS / 2) ||
-           (game->question == CX_ASK_VALUE && fmpz_is_one(game->dilate));
+           (game->question == CX_ASK_VALUE &&
+            (fmpz_is_one(game->dilate) || cx_is_word(game->body->denominator)));
 }
 
 static cx_status

@@ -53,7 +53,8 @@ fill_columns(fmpq_mat_t res, const cx_factor *factor, slong run, cx_ctx *ctx)
         const fmpz *point = cx_row(&points, row / run % points.count);
         const uint64_t bits = cx_vec_bits(point, points.width);
 
-        if ((status = cx_charge(points.width * 16 * cx_int_steps(bits, bits), ctx)) == CX_OK)
+        if ((status = cx_charge(points.width * 16 * cx_int_steps(bits, fmpz_bits(point)), ctx)) ==
+            CX_OK)
             status = cx_reserve(points.width * (bits / 4), ctx);
         for (slong j = 1; status == CX_OK && j < points.width; j++)
             fmpq_set_fmpz_frac(fmpq_mat_entry(res, row, factor->columns[j] - 1), point + j, point);

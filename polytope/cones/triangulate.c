@@ -12,8 +12,8 @@ typedef struct {
     slong dimension, count;
     cx_simplex_visitor visit;
     void *data;
-    slong *edge_of; /* for each normal: its row in the present basis, or UNLABELLED */
     fmpz_t scratch;
+    uint64_t operations; /* not yet charged */
 } search;
 
 static const fmpz *
@@ -40,17 +40,21 @@ enter(cx_tableau *res, const search *state, cx_tableau *basis, slong edge, slong
 static bool
 meets_sooner(search *state, const cx_tableau *basis, slong edge, slong b, slong a)
 {
-    for (slong normal = 0; normal < a; normal++) {
-        const slong row = state->edge_of[normal];
+    slong first = a;
+    bool sooner = true;
 
-        if (row == UNLABELLED)
+    state->operations += state->dimension;
+    for (slong row = 0; row < state->dimension; row++) {
+        if (basis->labels[row] > first)
             continue;
         cx_int_cross(state->scratch, value_on(basis, row, b), value_on(basis, edge, a),
                      value_on(basis, row, a), value_on(basis, edge, b));
-        if (!fmpz_is_zero(state->scratch))
-            return cx_int_sign(state->scratch) < 0;
+        if (!fmpz_is_zero(state->scratch)) {
+            first = basis->labels[row];
+            sooner = cx_int_sign(state->scratch) < 0;
+        }
     }
-    return true;
+    return sooner;
 }
 
 /* The facet at which the edge ends, or UNLABELLED if it has no end. */
@@ -95,16 +99,14 @@ explore(search *state, cx_tableau *basis, cx_ctx *ctx)
         if (cx_int_sign(value_on(basis, edge, state->count)) <= 0)
             continue;
         end = far_end(state, basis, edge);
-        status = cx_charge((state->count / 2 + 1) * cx_int_steps(bits, bits), ctx);
+        status =
+            cx_charge(((state->count + state->operations) / 2 + 1) * cx_int_steps(bits, bits), ctx);
+        state->operations = 0;
         if (status != CX_OK || end == UNLABELLED || !leads_back(state, basis, edge, end) ||
             (status = cx_tableau_deepen(basis, ctx)) != CX_OK ||
             (status = enter(basis->deeper, state, basis, edge, end, ctx)) != CX_OK)
             continue;
-        state->edge_of[basis->labels[edge]] = UNLABELLED;
-        state->edge_of[end] = edge;
         status = explore(state, basis->deeper, ctx);
-        state->edge_of[end] = UNLABELLED;
-        state->edge_of[basis->labels[edge]] = edge;
     }
     return status;
 }
@@ -116,8 +118,8 @@ cx_triangulate(const cx_rows *normals, cx_tableau *work, cx_simplex_visitor visi
                cx_ctx *ctx)
 {
     const slong d = normals->width, count = normals->count;
-    search state = {d, count, visit, data, cx_alloc(count, sizeof(slong), ctx), {0}};
-    cx_status status = state.edge_of == NULL ? CX_ELIMIT : CX_OK;
+    search state = {.dimension = d, .count = count, .visit = visit, .data = data};
+    cx_status status = cx_charge(cx_saturating_mul(d, d + count) / 2, ctx);
 
     fmpz_one(work->det);
     for (slong i = 0; i < d; i++) {
@@ -135,7 +137,6 @@ cx_triangulate(const cx_rows *normals, cx_tableau *work, cx_simplex_visitor visi
         while (edge < d &&
                (work->labels[edge] != UNLABELLED || fmpz_is_zero(value_on(work, edge, normal))))
             edge++;
-        state.edge_of[normal] = edge < d ? edge : UNLABELLED;
         if (edge < d)
             status = enter(work, &state, work, edge, normal, ctx);
     }
@@ -143,7 +144,6 @@ cx_triangulate(const cx_rows *normals, cx_tableau *work, cx_simplex_visitor visi
         cx_int_set(cx_row(&work->duals, i) + d + count, work->det);
     if (status == CX_OK)
         status = explore(&state, work, ctx);
-    cx_free(state.edge_of, ctx);
     fmpz_clear(state.scratch);
     return status;
 }

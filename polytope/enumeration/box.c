@@ -53,20 +53,20 @@ tighten(confinement *box, const fmpz *row, slong width)
     }
 }
 
-/* Goes over the rows until a round finds no new side. */
+/* Goes to and fro over the rows until a round finds no new side. */
 static cx_status
 confine(confinement *box, const cx_rows *rows, cx_ctx *ctx)
 {
     const uint64_t row_bits = cx_vec_bits(rows->entries, rows->count * rows->width);
     cx_status status = CX_OK;
 
-    for (slong before = 0; status == CX_OK && box->unknown != before;) {
+    for (slong before = 0, round = 0; status == CX_OK && box->unknown != before; round++) {
         before = box->unknown;
         for (slong i = 0; status == CX_OK && i < rows->count; i++) {
             const uint64_t bits = cx_vec_bits(box->sides.entries, box->sides.count);
 
             if ((status = cx_charge(3 * rows->width * cx_int_steps(bits, row_bits), ctx)) == CX_OK)
-                tighten(box, cx_row(rows, i), rows->width);
+                tighten(box, cx_row(rows, round % 2 == 0 ? i : rows->count - 1 - i), rows->width);
         }
     }
     return status;

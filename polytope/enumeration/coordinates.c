@@ -7,8 +7,14 @@
 
 #include <flint/fmpz_lll.h>
 
-/* Boxes of fewer than 2^SMALL_BOX points are swept as they are. */
-enum { SMALL_BOX = 20, PRECISION_BITS = 8, SAMPLES_PER_DIMENSION = 4 };
+/* Boxes of fewer than 2^SMALL_BOX points are swept as they are, and so are those whose reduction
+ * would take more than LARGEST_REDUCTION steps. */
+enum {
+    SMALL_BOX = 20,
+    LARGEST_REDUCTION = 20000000,
+    PRECISION_BITS = 8,
+    SAMPLES_PER_DIMENSION = 4
+};
 
 /* Sets the logarithms of the ranges, and returns that of the box that is swept. */
 static double
@@ -92,14 +98,15 @@ cx_choose_coordinates(cx_rows *facets, double *widths, const cx_body *body, cons
     const slong d = body->dimension;
     const uint64_t normal_bits = cx_vec_bits(body->facets.entries, body->facets.count * (d + 1));
     const uint64_t bits = 2 * normal_bits + fmpz_bits(dilate) + PRECISION_BITS;
+    const uint64_t steps = cx_saturating_mul(d * d * d * (bits + 20), cx_int_steps(bits, 1));
     const double box = measure(widths, &body->vertices, dilate);
     cx_rows forward = {.width = d + 1}, backward = forward, vertices = forward;
     cx_status status = cx_charge(body->vertices.count * d * 4, ctx);
 
     facets->width = d + 1;
-    if (status == CX_OK && box >= SMALL_BOX) {
-        status = cx_charge(cx_saturating_mul(d * d * d * (bits + 20), cx_int_steps(bits, 1)), ctx);
-        if (status != CX_OK || (status = cx_rows_add(&forward, d + 1, ctx)) != CX_OK ||
+    if (status == CX_OK && box >= SMALL_BOX && steps <= LARGEST_REDUCTION) {
+        if ((status = cx_charge(steps, ctx)) != CX_OK ||
+            (status = cx_rows_add(&forward, d + 1, ctx)) != CX_OK ||
             (status = cx_rows_add(&backward, d + 1, ctx)) != CX_OK)
             goto cleanup;
         find_thin_basis(&forward, &backward, &body->vertices, dilate, normal_bits + PRECISION_BITS);

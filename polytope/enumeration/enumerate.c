@@ -10,6 +10,9 @@
 /* All memos together take at most this many bytes, and a quarter of the storage left. */
 enum { MEMO_BYTES = 64 << 20 };
 
+/* A large memo misses the cache. */
+enum { LOOKUP_STEPS = 10, STORE_STEPS = 20 };
+
 /* How a constant of one level bears on one of the next: next <= (own + lead * y) / divisor. */
 typedef struct {
     slong source, target;
@@ -203,7 +206,7 @@ sweep(cx_enumerator *enumerator, slong k, cx_ctx *ctx)
 {
     level *own = enumerator->levels + k, *next = own + 1;
     fmpz *point = enumerator->point.entries;
-    const uint64_t pass_steps = (own->link_count + 4) * enumerator->weight;
+    const uint64_t pass_steps = own->link_count * enumerator->weight + LOOKUP_STEPS;
     uint64_t steps = 0;
     cx_status status = CX_OK;
 
@@ -235,7 +238,8 @@ static cx_status
 count_level(cx_enumerator *enumerator, slong k, cx_ctx *ctx)
 {
     level *own = enumerator->levels + k;
-    uint64_t operations = own->bounds->count + (own->memo.retired ? 0 : own->normals.count + 8);
+    uint64_t operations =
+        own->bounds->count + (own->memo.retired ? 0 : own->normals.count + STORE_STEPS);
     cx_status status = CX_OK;
 
     find_range(own, k, enumerator->point.entries + k - 1);

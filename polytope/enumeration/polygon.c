@@ -103,7 +103,7 @@ add_floors(fmpz *sum, cx_polygon *polygon)
     while (!fmpz_is_zero(terms)) {
         fmpz *swapped = run;
 
-        polygon->operations += 6;
+        polygon->operations += 8;
         cx_int_cross(pairs, terms, terms, terms, &one);
         cx_int_floor(pairs, pairs, &two);
         divide(quotient, rise, run);
@@ -132,7 +132,7 @@ find_hull(cx_polygon *polygon, side *sides, slong count, const fmpz *constants, 
             const side *top = polygon->hull[height - 1];
 
             /* The next side is below the top one exactly when x > gap / closing. */
-            polygon->operations += 3;
+            polygon->operations += 4;
             cx_int_cross(gap, constants + next->index, &top->run, constants + top->index,
                          &next->run);
             cx_int_cross(closing, top->rise, &next->run, next->rise, &top->run);

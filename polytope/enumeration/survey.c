@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Work whose estimate is this many times the step limit is refused without a start. */
+enum { HOPELESS = 64 };
+
 static cx_status
 begin(cx_survey *survey, cx_ctx *ctx)
 {
@@ -102,6 +105,8 @@ cx_survey_run(cx_survey *survey, uint64_t deadline, cx_ctx *ctx)
     if (status == CX_OK && deadline != CX_NO_DEADLINE && survey->enumerator == NULL &&
         ctx->steps + survey->least_steps > deadline)
         return CX_GAVE_UP;
+    if (status == CX_OK && survey->least_steps / HOPELESS > ctx->limits[CX_LIMIT_STEPS])
+        return cx_fail_limit(CX_LIMIT_STEPS, "the work of enumeration", ctx);
     while (status == CX_OK && survey->shadow.rank > 1)
         status = project(&survey->shadow, survey->bounds + survey->shadow.rank - 1, deadline, ctx);
     if (status == CX_OK && survey->enumerator == NULL)

@@ -2,6 +2,7 @@
 #include "polytope/read/scanner.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* A decimal with more places than this, in a file of reals, is taken to have been rounded. */
 enum { EXACT_DENOMINATOR = 100000 };
@@ -219,7 +220,7 @@ read_cdd_options(uint64_t *equations, cx_scanner *in, const char *end, slong row
     for (skip_to_word(in); status == CX_OK && in->at < end; skip_word(in)) {
         const char *start = in->at;
 
-        if (cx_accept_word(in, "V-representation"))
+        if (strncasecmp(start, "V-rep", strlen("V-rep")) == 0)
             return cx_reject_at(in, start, "this file is " CX_NO_VERTICES);
         for (size_t i = 0; i < CX_COUNT(unsupported); i++)
             if (accept_option(in, unsupported[i]))
@@ -229,6 +230,8 @@ read_cdd_options(uint64_t *equations, cx_scanner *in, const char *end, slong row
             status = read_indices(equations, in, rows, "the number of a row");
             while (status == CX_OK && !cx_is_digit(in->at[-1]))
                 in->at--;
+        } else if (strncasecmp(start, "linearity", strlen("linearity")) == 0) {
+            return cx_reject(in, "equations are listed as 'linearity k i1 ... ik', in lower case");
         }
     }
     return status;

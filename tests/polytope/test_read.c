@@ -117,6 +117,7 @@ static const struct {
     {"begin\n1 2 integer\n1 0\nend\nV-representation", "V-representation"},
     {"begin\n1 2 integer\n1 0\nend\nproject 1 1", "'project' is not supported"},
     {"nonnegative\nbegin\n1 2 integer\n1 -1\nend", "'nonnegative' is not supported"},
+    {"Linearity: 1 1\nbegin\n1 2 integer\n1 -1\nend", "'linearity k i1 ... ik'"},
     {"begin\n1 2 real\n0.333333333 -1\nend", "looks rounded"},
     {"begin\n1 2\n1 -1\nend", "'integer', 'rational' or 'real'"},
     {"begin\n1 2 integer\n1 -1\n0 1\nend", "expected 'end'"},
