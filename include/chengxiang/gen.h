@@ -58,6 +58,14 @@ CX_API cx_status cx_answer(char **res, char **explanation, cx_program *program,
 
 /* ---- Formulas ---- */
 
+/* Sets res to the least linear recurrence of a sequence, its generating function and, where the
+ * roots are rational, its closed form, as CX_FORMAT_TEXT, CX_FORMAT_LATEX or CX_FORMAT_JSON. The
+ * sequence is an expression over a range such as "n=0..99", evaluated on up to jobs threads. If
+ * range is NULL, it is the law of a random expression whose values are non-negative integers. Fails
+ * as cx_eval does, or with CX_EUNSOLVED if no recurrence fits. */
+CX_API cx_status cx_formula(char **res, cx_program *program, const char *expression,
+                            const char *range, cx_format format, unsigned jobs, cx_ctx *ctx);
+
 #ifdef __cplusplus
 }
 #endif
