@@ -17,7 +17,7 @@ static const struct {
     [CX_LIMIT_RECURSION] = {"--max-recursion", "calls", 10000, 1000000},
     [CX_LIMIT_BITS] = {"--max-bits", "bits", UINT64_C(1) << 25, UINT64_C(1) << 34},
     [CX_LIMIT_STEPS] = {"--max-steps", "steps", 1500000000, UINT64_C(1) << 62},
-    [CX_LIMIT_STATES] = {"--max-states", "states", 5000000, UINT64_C(1) << 30},
+    [CX_LIMIT_STATES] = {"--max-states", "states", 3000000, UINT64_C(1) << 30},
     [CX_LIMIT_MEMORY] = {"--max-memory", "MiB", 1024, UINT64_C(1) << 30},
 };
 

@@ -9,7 +9,7 @@
 enum { MOST_TRIED = 256 };
 
 /* How the register that an instruction reads at this index bears on what it writes. */
-typedef enum { STEERS, COMPARED, IGNORED, CARRIED, AFFINE } use;
+typedef enum { STEERS, IGNORED, CARRIED, AFFINE } use;
 
 static use
 use_of(const cx_instruction *instruction, size_t index)
@@ -36,10 +36,6 @@ use_of(const cx_instruction *instruction, size_t index)
     case CX_OP_CHECK_ORDER:
     case CX_OP_PUSH:
         return IGNORED;
-    case CX_OP_COMPARE:
-    case CX_OP_IN:
-    case CX_OP_IN_RANGE:
-        return COMPARED;
     default:
         return STEERS;
     }
@@ -65,24 +61,22 @@ spread(bool *reached, int origin, use least, bool in_loops, const cx_function *f
     }
 }
 
-/* Outside a cycle, a compared sum is cheaper in the state. One that also falls has no bound past
- * which comparisons are settled. */
+/* Without cycles the state is finite anyway, and a sum that may steer is cheaper in it. With them,
+ * only one that also falls is hopeless: it has no bound past which comparisons are settled. */
 static bool
 may_be_counter(int origin, const bool *reached, const cx_function *function)
 {
-    bool compared = false, falls = false;
+    bool steers = false, falls = false;
 
     for (const cx_instruction *at = function->code; at < function->code + function->length; at++) {
         for (size_t i = 0; i < at->count; i++) {
             if (at->reads[i] < 0 || (at->reads[i] != origin && !reached[at->reads[i]]))
                 continue;
-            if (use_of(at, i) == STEERS)
-                return false;
-            compared = compared || use_of(at, i) == COMPARED;
+            steers = steers || use_of(at, i) == STEERS;
             falls = falls || (at->opcode == CX_OP_SUBTRACT && at->a == origin);
         }
     }
-    return !compared || (function->cyclic && !falls);
+    return !steers || (function->cyclic && !falls);
 }
 
 cx_status
