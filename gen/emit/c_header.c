@@ -49,8 +49,9 @@ write_declarations(FILE *out, const cx_c_table *table)
                 sheet->name);
     for (size_t i = sheet->key_count; i < sheet->column_count; i++) {
         fputc('\n', out);
-        cx_write_around(out, "// ", cx_write_c_comment, sheet->columns[i].heading, sheet->math,
-                        "\n");
+        if (sheet->named_columns)
+            cx_write_around(out, "// ", cx_write_c_comment, sheet->columns[i].heading, sheet->math,
+                            "\n");
         fprintf(out, "// Sets *out to %s. Returns false if the table has no such cell.\n",
                 results[sheet->columns[i].store]);
         cx_write_c_accessor(out, table, i);

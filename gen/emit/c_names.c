@@ -98,19 +98,18 @@ classify_axis(cx_c_axis *axis, const cx_sheet *sheet, size_t key, cx_ctx *ctx)
 {
     axis->kind = CX_AXIS_RUN;
     for (size_t i = 0; i < axis->values.count; i++) {
-        const fmpq *value = cx_value_number(*cx_sheet_cell(sheet, axis->values.first_row[i], key));
-
-        if (value == NULL || !fmpz_is_one(fmpq_denref(value)))
-            axis->kind = CX_AXIS_POSITIONS;
-    }
-    for (size_t i = 0; axis->kind != CX_AXIS_POSITIONS && i < axis->values.count; i++) {
-        const fmpq *value = cx_value_number(*cx_sheet_cell(sheet, axis->values.first_row[i], key));
+        const cx_value *value = *cx_sheet_cell(sheet, axis->values.first_row[i], key);
+        const fmpz *top = fmpq_numref(value->number);
         slong index;
 
-        if (fmpz_bits(fmpq_numref(value)) > 62)
+        if (value->type != CX_NUMBER || !fmpz_is_one(fmpq_denref(value->number))) {
+            axis->kind = CX_AXIS_POSITIONS;
+            break;
+        }
+        if (fmpz_bits(top) > 62)
             return cx_fail(ctx, CX_EDOMAIN, "the axis '%s' does not fit C's long",
                            sheet->columns[key].name);
-        index = fmpz_get_si(fmpq_numref(value));
+        index = fmpz_get_si(top);
         if (i > 0 && index != axis->greatest + 1)
             axis->kind = CX_AXIS_GAPPED;
         axis->least = i == 0 ? index : FLINT_MIN(axis->least, index);

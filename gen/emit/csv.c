@@ -27,9 +27,9 @@ write_words(FILE *out, const char *text, const char *suffix)
 static cx_status
 write_header(FILE *out, const cx_layout *layout, const cx_sheet *sheet, cx_ctx *ctx)
 {
-    bool captioned = !sheet->named_columns && sheet->caption != NULL && *sheet->caption != '\0' &&
-                     sheet->column_count == sheet->key_count + 1 &&
-                     sheet->columns[sheet->key_count].heading == NULL;
+    /* CSV has no caption, so that of a generated table heads its lone, unlabelled column. */
+    bool captioned = sheet->source != NULL && sheet->caption != NULL && !sheet->named_columns &&
+                     sheet->value_label == NULL;
 
     for (size_t i = 0; i < layout->column_count; i++) {
         cx_label label = cx_label_of(layout->columns[i].heading, true);

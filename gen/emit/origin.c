@@ -4,6 +4,14 @@
 
 #include <stdlib.h>
 
+const char *
+cx_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash == NULL ? path : slash + 1;
+}
+
 static void
 describe(FILE *out, const char *word, cx_derivation_note note)
 {

@@ -5,6 +5,9 @@
 #include "gen/emit/label.h"
 #include "gen/emit/sheet.h"
 
+/* A path without its folders, which would differ from one machine to the next. */
+const char *cx_file_name(const char *path);
+
 /* Writes each line of the comment through the writer, after the prefix. The format is the word
  * for --format, or NULL if gen needs none. A sheet without a source has no such comment. */
 cx_status cx_write_origin(FILE *out, const cx_sheet *sheet, const char *format, const char *prefix,

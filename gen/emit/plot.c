@@ -22,7 +22,7 @@ const char *const cx_colours[CX_COLOURS] = {"0072B2", "D55E00", "009E73", "CC79A
                                             "E69F00", "56B4E9", "000000"};
 
 typedef struct {
-    size_t series, row;
+    size_t series, row, column;
     fmpq_t x, y;
 } datum;
 
@@ -37,12 +37,6 @@ typedef struct {
     cx_ctx *ctx;
 } drawing;
 
-static const cx_column *
-column_of(const drawing *d, size_t series)
-{
-    return d->sheet->columns + d->sheet->key_count + series % d->value_count;
-}
-
 static int
 compare_data(const void *left, const void *right)
 {
@@ -55,7 +49,8 @@ compare_data(const void *left, const void *right)
 static cx_status
 add_datum(drawing *d, size_t row, size_t value)
 {
-    const cx_value *y = *cx_sheet_cell(d->sheet, row, d->sheet->key_count + value);
+    size_t column = d->sheet->key_count + value;
+    const cx_value *y = *cx_sheet_cell(d->sheet, row, column);
     datum *next = d->data + d->count;
     uint64_t bits;
 
@@ -63,11 +58,12 @@ add_datum(drawing *d, size_t row, size_t value)
         return CX_OK;
     if (y->type != CX_NUMBER)
         return cx_fail(d->ctx, CX_EDOMAIN, "only numbers can be drawn, and '%s' holds other values",
-                       column_of(d, value)->name);
+                       d->sheet->columns[column].name);
     bits = fmpq_height_bits(y->number);
     if (cx_reserve(bits / 4, d->ctx) != CX_OK)
         return CX_ELIMIT;
-    *next = (datum){.series = d->groups.of_row[row] * d->value_count + value, .row = row};
+    *next = (datum){
+        .series = d->groups.of_row[row] * d->value_count + value, .row = row, .column = column};
     fmpq_init(next->x);
     fmpq_init(next->y);
     d->count++;
@@ -95,7 +91,7 @@ collect(drawing *d)
         return CX_ELIMIT;
     d->y.percent = true;
     for (size_t value = 0; value < d->value_count; value++)
-        d->y.percent = d->y.percent && column_of(d, value)->notation.percent;
+        d->y.percent = d->y.percent && sheet->columns[sheet->key_count + value].notation.percent;
     for (size_t i = 0; status == CX_OK && i < sheet->row_count * d->value_count; i++)
         status = add_datum(d, i / d->value_count, i % d->value_count);
     qsort(d->data, d->count, sizeof(datum), compare_data);
@@ -103,7 +99,7 @@ collect(drawing *d)
         datum *point = d->data + i;
 
         if (point->series == point[-1].series &&
-            column_of(d, point->series)->style == CX_STYLE_CUMULATIVE)
+            d->sheet->columns[point->column].style == CX_STYLE_CUMULATIVE)
             fmpq_add(point->y, point->y, point[-1].y);
     }
     return status;
@@ -135,8 +131,7 @@ name_series(char **res, const drawing *d, const datum *first)
     if (cx_buffer_open(&buffer, d->ctx) != CX_OK)
         return CX_ELIMIT;
     if (d->value_count > 1) {
-        cx_write_heading(buffer.stream, d->sheet,
-                         d->sheet->key_count + first->series % d->value_count, true);
+        cx_write_heading(buffer.stream, d->sheet, first->column, true);
         joint = ", ";
     }
     for (size_t key = 0; status == CX_OK && key < d->sheet->key_count; key++) {
@@ -167,7 +162,7 @@ survey(drawing *d)
             if (plot->series_count == CX_MOST_SERIES)
                 return cx_fail(d->ctx, CX_EDOMAIN, "a reader cannot tell over %d series apart",
                                CX_MOST_SERIES);
-            plot->series[plot->series_count].style = column_of(d, point->series)->style;
+            plot->series[plot->series_count].style = d->sheet->columns[point->column].style;
             if ((status = name_series(&plot->series[plot->series_count++].name, d, point)) != CX_OK)
                 return status;
         }
@@ -359,15 +354,15 @@ cx_plot_sheet(cx_plot *plot, const cx_sheet *sheet, cx_ctx *ctx)
     drawing d = {.plot = plot, .sheet = sheet, .ctx = ctx};
     cx_status status;
 
+    d.value_count = sheet->column_count - sheet->key_count;
     if (sheet->across >= sheet->key_count)
         return cx_fail(ctx, CX_EDOMAIN, "one value cannot be drawn: it needs an axis");
-    d.value_count = sheet->column_count - sheet->key_count;
     cx_scale_init(&d.x);
     cx_scale_init(&d.y);
     d.x.horizontal = true;
     d.y.logarithmic = sheet->logarithmic;
     status = draw(&d);
-    for (size_t i = 0; i < d.count; i++) {
+    for (size_t i = 0; d.data != NULL && i < d.count; i++) {
         fmpq_clear(d.data[i].x);
         fmpq_clear(d.data[i].y);
     }

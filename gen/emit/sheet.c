@@ -27,7 +27,7 @@ cx_sheet_free(cx_sheet *sheet)
 {
     if (sheet == NULL)
         return;
-    for (size_t i = 0; i < sheet->row_count * sheet->column_count; i++)
+    for (size_t i = 0; sheet->cells != NULL && i < sheet->row_count * sheet->column_count; i++)
         cx_value_free(sheet->cells[i]);
     cx_free(sheet->cells, NULL);
     cx_free(sheet->columns, NULL);

@@ -56,6 +56,19 @@ CX_API cx_status cx_answer(char **res, char **explanation, cx_program *program,
 
 /* ---- Tables and figures ---- */
 
+typedef enum {
+    CX_GEN_WRITE = 0, /* make the folder if need be, and replace its files */
+    CX_GEN_CHECK = 1, /* only compare them with what would be written */
+} cx_gen_mode;
+
+/* Does what `chengxiang gen` does: verifies the tables and figures of count .cx files on up to
+ * jobs threads, then writes them into folder. Formats is the list that --format takes, such as
+ * "c,markdown", or NULL for the usual ones. Unless res is NULL, it is set to the files' paths, one
+ * to a line. Fails with CX_ECHECK if two derivations differ or a compared file is out of date. A
+ * failure leaves every old file whole. */
+CX_API cx_status cx_generate(char **res, const char *const *paths, size_t count, const char *folder,
+                             const char *formats, cx_gen_mode mode, unsigned jobs, cx_ctx *ctx);
+
 /* ---- Formulas ---- */
 
 /* Sets res to the least linear recurrence of a sequence, its generating function and, where the
