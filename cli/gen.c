@@ -6,7 +6,8 @@
 static const cli_option options[] = {
     {"--output", "-o", "DIR", "write into this folder, making it if need be"},
     {"--check", NULL, NULL, "write nothing; fail if a file in DIR is out of date"},
-    {"--format", NULL, "LIST", "c, latex, markdown, csv, json, text, pgfplots, svg or claims"},
+    {"--format", NULL, "LIST",
+     "c, latex, markdown, csv, json, text, pgfplots, svg, figures or claims"},
     CLI_JOBS_OPTION,
     {0},
 };

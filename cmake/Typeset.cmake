@@ -16,7 +16,7 @@ endif()
 file(REMOVE_RECURSE "${work}/generated" "${OUTPUT}/${name}.pdf")
 file(GLOB sources "${PAPER}/*.cx")
 execute_process(COMMAND "${CHENGXIANG}" gen ${sources} -o "${work}/generated"
-                        --format latex,svg,claims
+                        --format latex,figures,claims
                 OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 if(EXISTS "${work}/generated/${name}.tex")
     message(FATAL_ERROR "A table or a figure has the paper's own name, ${name}.")

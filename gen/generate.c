@@ -21,12 +21,13 @@ enum {
     TEXT = 1 << 5,
     PGFPLOTS = 1 << 6,
     SVG = 1 << 7,
-    CLAIMS = 1 << 8,
-    USUAL = 1 << 9, /* no format was named */
+    FIGURES = 1 << 8,
+    CLAIMS = 1 << 9,
+    USUAL = 1 << 10, /* no format was named */
 };
 
-static const char *const format_words[] = {"c",    "latex",    "markdown", "csv",   "json",
-                                           "text", "pgfplots", "svg",      "claims"};
+static const char *const format_words[] = {"c",    "latex",    "markdown", "csv",     "json",
+                                           "text", "pgfplots", "svg",      "figures", "claims"};
 
 static const struct {
     const char *suffix;
@@ -36,9 +37,9 @@ static const struct {
     {".h", cx_emit_c_header, C | USUAL, 0},
     {".c", cx_emit_c_source, C | USUAL, 0},
     {".tex", cx_emit_latex, LATEX | USUAL, 0},
-    {".tex", cx_emit_pgfplots, 0, LATEX | PGFPLOTS | USUAL},
+    {".tex", cx_emit_pgfplots, 0, LATEX | PGFPLOTS | FIGURES | USUAL},
     {"-plot.tex", cx_emit_pgfplots, PGFPLOTS, 0},
-    {".svg", cx_emit_svg, SVG, SVG | USUAL},
+    {".svg", cx_emit_svg, SVG, SVG | FIGURES | USUAL},
     {".md", cx_emit_markdown, MARKDOWN, MARKDOWN},
     {".csv", cx_emit_csv, CSV, CSV},
     {".json", cx_emit_json, JSON, JSON},
