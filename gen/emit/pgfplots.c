@@ -100,8 +100,7 @@ write_series(FILE *out, const cx_plot *plot, size_t index)
         fprintf(out, ", mark=%s, mark size=%spt, mark options={solid, thin}", marks[pattern],
                 sizes[pattern]);
     if (stems && plot->legend_columns > 0)
-        fprintf(out, ",\n  legend image code/.code={\\draw[#1, sharp plot, mark indices=2]\n"
-                     "    plot coordinates {(0cm,0cm) (0.3cm,0cm) (0.6cm,0cm)};}");
+        fputs(",\n  legend image post style={sharp plot}", out);
     write_coordinates(out, series, NULL);
     if (plot->legend_columns > 0)
         cx_write_around(out, "\\addlegendentry{", cx_write_latex, series->name, true, "}\n");
