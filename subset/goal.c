@@ -1,7 +1,9 @@
 #include "subset/goal.h"
 
-/* With more cards than this to come, their exact number rules out few sums. */
-enum { MOST_LEVELS = 32 };
+enum {
+    MOST_LEVELS = 32,      /* with more cards to come, their exact number rules out few sums */
+    LEVEL_WORDS = 1 << 20, /* that the sets for exact numbers of cards may take */
+};
 
 /* Adds to res each sum of set lowered by shift. They may be the same set. */
 static void
@@ -45,7 +47,7 @@ cx_goal_init(cx_goal *goal, const cx_hands *hands, ulong total, cx_ctx *ctx)
     cx_status status;
     bool exact;
 
-    *goal = (cx_goal){.total = total, .levels = FLINT_MIN(hands->size, MOST_LEVELS) + 2};
+    *goal = (cx_goal){.total = total};
     if ((status = cx_hands_below(&goal->hands, &goal->total, &exact, hands, ctx)) != CX_OK)
         return status;
     if (!exact || goal->total > cx_hands_largest_sum(goal->hands)) {
@@ -53,7 +55,10 @@ cx_goal_init(cx_goal *goal, const cx_hands *hands, ulong total, cx_ctx *ctx)
         goal->total = 1;
     }
     goal->words = goal->total / FLINT_BITS + 1;
-    size = cx_saturating_mul(goal->hands->kind_count * goal->levels, goal->words);
+    size = cx_saturating_mul(goal->hands->kind_count, goal->words);
+    goal->levels = FLINT_MIN(hands->size, MOST_LEVELS) + 1;
+    goal->levels = FLINT_MIN(goal->levels, LEVEL_WORDS / FLINT_MAX(size, 1)) + 1;
+    size = cx_saturating_mul(size, goal->levels);
     if ((goal->sets = cx_alloc(size, sizeof(ulong), ctx)) == NULL)
         return CX_ELIMIT;
     if ((status = cx_charge(size, ctx)) != CX_OK)

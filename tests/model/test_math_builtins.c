@@ -49,6 +49,7 @@ static const char *const truths[] = {
     "most_cards_totalling_law(ranks, 5, 9, false)[3] == P(max([0] + sizes(draw(shuffled(ranks), "
     "5), 9)) == 3)",
     "fewest_cards_totalling(ranks, 12) == min(sizes(ranks, 12))",
+    "has_subset_sum([10^8, 10^8 + 1, 7], 10^8 + 8) and not has_subset_sum([10^8, 7], 10^8 - 1)",
     "equal_split({}) == 0 and has_subset_sum([], 0) and equal_split(1..100) == 100",
 };
 
