@@ -12,8 +12,8 @@ enum { MOST_JOBS = 256, LIMIT_COUNT = CX_LIMIT_MEMORY + 1 };
 
 const cli_option cli_shared_options[] = {
     [CX_LIMIT_INPUT] = {"--max-input", NULL, "BYTES", "size of one file"},
-    [CX_LIMIT_NESTING] = {"--max-nesting", NULL, "N", "depth of brackets, blocks and values"},
-    [CX_LIMIT_RECURSION] = {"--max-recursion", NULL, "N", "depth of calls and queries"},
+    [CX_LIMIT_NESTING] = {"--max-nesting", NULL, "N", "depth of brackets, values and queries"},
+    [CX_LIMIT_RECURSION] = {"--max-recursion", NULL, "N", "depth of calls"},
     [CX_LIMIT_BITS] = {"--max-bits", NULL, "N", "size of one integer"},
     [CX_LIMIT_STEPS] = {"--max-steps", NULL, "N", "work, in steps of a few nanoseconds"},
     [CX_LIMIT_STATES] = {"--max-states", NULL, "N", "states that one query holds at a time"},

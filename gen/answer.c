@@ -111,11 +111,9 @@ write_distribution(FILE *stream, const cx_answer_data *answer, size_t point, cx_
 static cx_status
 write_explanation(FILE *stream, const cx_answer_data *answer, size_t point, cx_ctx *ctx)
 {
-    const char *explanation = answer->result.explanations[point];
-
-    (void)ctx;
-    fputs(explanation != NULL && *explanation != '\0' ? explanation : "No query was solved.\n",
-          stream);
+    if (answer->result.explanations[point] == NULL)
+        return cx_fail(ctx, CX_ELIMIT, "out of memory");
+    fputs(answer->result.explanations[point], stream);
     return CX_OK;
 }
 

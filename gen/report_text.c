@@ -168,11 +168,11 @@ put_methods(writer *self, const cx_claim *claim)
 }
 
 static void
-put_printed(writer *self, const cx_printed *printed, const char *remark)
+put_printed(writer *self, const cx_printed *printed)
 {
     cx_page_end_line(&self->page);
     put(self, PRINTED, "%s%s%s", cx_qualifier_prefix(printed->qualifier),
-        printed->derivation.expression->text, remark);
+        printed->derivation.expression->text, printed->wrong_count > 0 ? " (wrong)" : "");
 }
 
 static void
@@ -194,7 +194,7 @@ put_claim(writer *self, const cx_claim *claim)
 
     put_title(self, claim->block, cx_verdict_name(claim->verdict));
     for (size_t i = 0; i < claim->printed_count; i++)
-        put_printed(self, claim->printed + i, claim->printed[i].wrong_count > 0 ? " (wrong)" : "");
+        put_printed(self, claim->printed + i);
     if (claim->value.values != NULL) {
         if (grid->axis_count == 0)
             put_value(self, claim->value.values[0]);
@@ -232,8 +232,11 @@ put_file(writer *self, const cx_report_file *file)
     put(self, METHODS, "methods");
     put(self, VERDICT, "verdict");
     put_rule(self, '-');
-    for (size_t i = 0; i < file->list.count; i++)
+    for (size_t i = 0; i < file->list.count; i++) {
+        if (i > 0)
+            put_blank_line(self);
         put_claim(self, file->list.claims[i]);
+    }
 }
 
 static void
@@ -247,10 +250,10 @@ put_erratum(writer *self, const cx_printed *printed, const cx_claim *claim)
                                            self->ctx)) != CX_OK)
         return;
     if (grid->axis_count > 0) {
-        put_printed(self, printed, "");
-        cx_page_end_line(&self->page);
-        put(self, PRINTED, "is wrong at %zu of %zu point%s; the first: %s", printed->wrong_count,
-            grid->point_count, grid->point_count == 1 ? "" : "s", example);
+        put(self, PRINTED, "%s%s is wrong at %zu of %zu point%s",
+            cx_qualifier_prefix(printed->qualifier), printed->derivation.expression->text,
+            printed->wrong_count, grid->point_count, grid->point_count == 1 ? "" : "s");
+        put_labelled(self, "first", example, strlen(example));
     } else {
         put(self, PRINTED, "%s", example);
     }
@@ -264,11 +267,13 @@ put_errata(writer *self, const cx_paper *paper)
     put_blank_line(self);
     put(self, 0, "Errata in %s", paper->name);
     put_rule(self, '=');
-    for (size_t i = 0; i < paper->claim_count; i++) {
+    for (size_t i = 0, shown = 0; i < paper->claim_count; i++) {
         const cx_claim *claim = paper->claims[i];
 
         if (claim->verdict != CX_ERRATUM)
             continue;
+        if (shown++ > 0)
+            put_blank_line(self);
         put_title(self, claim->block, "");
         for (size_t line = 0; line < claim->printed_count; line++) {
             if (claim->printed[line].erratum != NULL)
@@ -284,7 +289,7 @@ put_totals(writer *self, const char *name, cx_totals totals)
 
     put(self, CLAIM, "%s:", name);
     put(self, self->page.column + 1,
-        "%zu claim%s: %zu agree%s, %zu %s, %zu derived, %zu failed; %zu with two derivations",
+        "%zu claim%s; %zu agree%s, %zu %s, %zu derived, %zu failed; %zu with two derivations",
         totals.claims, totals.claims == 1 ? "" : "s", count[CX_AGREES],
         count[CX_AGREES] == 1 ? "s" : "", count[CX_ERRATUM],
         count[CX_ERRATUM] == 1 ? "erratum" : "errata", count[CX_DERIVED], count[CX_FAILED],
