@@ -136,6 +136,7 @@ write_each_point(FILE *stream, point_writer *write, const cx_answer_data *answer
     return status;
 }
 
+/* A value without items takes one line. */
 static cx_status
 write_lone_json(FILE *stream, const cx_value *value, cx_ctx *ctx)
 {
@@ -148,8 +149,12 @@ write_lone_json(FILE *stream, const cx_value *value, cx_ctx *ctx)
         document = json_object();
         status = cx_json_add_value(document, "value", value, ctx);
     }
-    if (status == CX_OK)
+    if (status == CX_OK && value->length > 0)
         status = cx_write_json(stream, document, ctx);
+    else if (status == CX_OK && json_dumpf(document, stream, 0) == 0)
+        fputc('\n', stream);
+    else if (status == CX_OK)
+        status = cx_fail(ctx, CX_ELIMIT, "out of memory");
     json_decref(document);
     return status;
 }
