@@ -78,7 +78,7 @@ round_by_default(char **res, const fmpq_t x, ulong places, cx_ctx *ctx)
     else if (strlen(digits) < FLINT_MIN(places, FEWEST_DIGITS) && !is_exactly(fixed, x))
         status = cx_decimal_significant(res, x, FEWEST_DIGITS, ctx);
     else
-        return *res = fixed, CX_OK;
+        status = cx_decimal(res, x, places, ctx);
     free(fixed);
     return status;
 }

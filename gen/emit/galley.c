@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double gap = 2.4, relation = 2.7, thin_space = 0.34;
+static const double gap = 2.4, relation = 2.7, thin_space = 0.34, widest_lead = 3;
 static const double narrowest = 13, widest_heading = 30, narrowest_heading = 6;
 
 static double
@@ -31,12 +31,19 @@ cx_is_broken(const cx_cell *cell, const cx_measure *measure)
     return cell_width(cell) > measure->width;
 }
 
+size_t
+cx_lead_length(const char *text)
+{
+    size_t signs = strspn(text, "-/");
+
+    return text[signs] != '\0' && text[signs + 1] == '.' ? signs + 2 : signs;
+}
+
 cx_label
 cx_take_cell_line(cx_label *rest, const cx_cell *cell, const cx_measure *measure)
 {
-    /* Two digits are kept for a sign or a slash. */
-    size_t groups = (size_t)fmax(1, (measure->width - 2) / (CX_DIGIT_GROUP + thin_space));
-    cx_label line = {rest->text, strspn(rest->text, "-/"), false};
+    size_t groups = (size_t)fmax(1, (measure->width - widest_lead) / (CX_DIGIT_GROUP + thin_space));
+    cx_label line = {rest->text, cx_lead_length(rest->text), false};
     size_t most = line.length + groups * CX_DIGIT_GROUP;
 
     if (cell->kind == CX_CELL_WORDS)

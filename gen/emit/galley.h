@@ -26,6 +26,9 @@ double cx_column_pitch(const cx_measure *measures, const cx_layout *layout, size
 /* Whether a cell is too wide for one line of its column. */
 bool cx_is_broken(const cx_cell *cell, const cx_measure *measure);
 
+/* The bytes before the first group of digits: a sign, a slash, or the "0." of a decimal. */
+size_t cx_lead_length(const char *text);
+
 /* Removes and returns the next line of a broken cell. A denominator starts a line, after "/". */
 cx_label cx_take_cell_line(cx_label *rest, const cx_cell *cell, const cx_measure *measure);
 

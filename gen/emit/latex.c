@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* LaTeX's article class has room for these, at each of its sizes. */
-enum { ARTICLE_DIGITS = 66, FLOAT_LINES = 35 };
+enum { ARTICLE_DIGITS = 66, FLOAT_LINES = 35, UNBROKEN_LINES = 16 };
 
 /* A part has the keys, and the columns from first to before end. */
 typedef struct {
@@ -19,6 +19,12 @@ typedef struct {
     cx_label *rests; /* what is left to set of each cell in the current row */
     size_t first, end;
 } part;
+
+static double
+line_width_of(const cx_sheet *sheet)
+{
+    return (double)(sheet->width > 0 ? sheet->width : ARTICLE_DIGITS);
+}
 
 static size_t
 first_column(const part *p)
@@ -135,7 +141,7 @@ write_head(const part *p)
 static void
 write_digit_groups(FILE *out, cx_label line)
 {
-    size_t signs = strspn(line.text, "-/");
+    size_t signs = cx_lead_length(line.text);
 
     if (*line.text == 'e') {
         fputs("{}", out);
@@ -212,7 +218,7 @@ write_cell_line(const part *p, size_t row, size_t column)
 }
 
 static void
-write_row(const part *p, size_t row)
+write_row(const part *p, size_t row, const char *line_end)
 {
     bool more;
 
@@ -232,7 +238,7 @@ write_row(const part *p, size_t row)
                 write_cell_line(p, row, i);
             more = more || p->rests[i].length > 0;
         }
-        fputs(" \\\\\n", p->out);
+        fputs(line_end, p->out);
     } while (more);
 }
 
@@ -274,16 +280,25 @@ is_spaced(const part *p)
 }
 
 static double
-table_height(part p, double line_width)
+body_height(const part *p)
 {
-    double height = 0;
+    double air = is_spaced(p) ? 0.42 : 0, height = 0;
+
+    for (size_t row = 0; row < p->layout->row_count; row++)
+        height += row_height(p, row) > 0 ? row_height(p, row) + air : 0;
+    return height;
+}
+
+static double
+table_height(part p)
+{
+    double line_width = line_width_of(p.sheet), height = 0;
 
     if (p.sheet->caption != NULL)
         height += (double)count_lines(cx_label_of(p.sheet->caption, p.sheet->math), line_width - 9);
     if (p.sheet->note != NULL)
         height += (double)count_lines(cx_label_of(p.sheet->note, p.sheet->math), line_width);
     while (next_part(&p)) {
-        double air = is_spaced(&p) ? 0.42 : 0;
         size_t heading = 1;
 
         for (size_t i = first_column(&p); i < p.end; i = column_after(&p, i)) {
@@ -293,8 +308,7 @@ table_height(part p, double line_width)
             heading = FLINT_MAX(heading, lines);
         }
         height += 2 + (double)heading + (p.layout->columns[p.first].group != NULL ? 1.5 : 0);
-        for (size_t row = 0; row < p.layout->row_count; row++)
-            height += row_height(&p, row) > 0 ? row_height(&p, row) + air : 0;
+        height += body_height(&p);
     }
     return height;
 }
@@ -310,15 +324,17 @@ begin_part(const part *p, const char *environment)
 }
 
 static void
-write_rows(const part *p)
+write_rows(const part *p, bool keep_together)
 {
-    const char *air = is_spaced(p) ? "\\addlinespace\n" : "", *before = "";
+    const char *air =
+        keep_together ? "\\noalign{\\nobreak\\vskip\\defaultaddspace}\n" : "\\addlinespace\n";
+    const char *between = is_spaced(p) ? air : "", *before = "";
 
     for (size_t row = 0; row < p->layout->row_count; row++) {
         if (row_height(p, row) > 0) {
             fputs(before, p->out);
-            write_row(p, row);
-            before = air;
+            write_row(p, row, keep_together ? " \\\\*\n" : " \\\\\n");
+            before = between;
         }
     }
 }
@@ -331,14 +347,19 @@ write_caption(const part *p)
         fprintf(p->out, "\\label{tab:%s}", p->sheet->name);
 }
 
+/* One line is centred, and several make a paragraph. */
 static void
 write_note(const part *p, const char *before)
 {
-    if (p->sheet->note == NULL)
+    const cx_sheet *sheet = p->sheet;
+
+    if (sheet->note == NULL)
         return;
-    fputs(before, p->out);
-    cx_write_around(p->out, "{\\footnotesize\\centering ", cx_write_latex, p->sheet->note,
-                    p->sheet->math, "\\par}\n");
+    fprintf(p->out, "%s\\centerline{\\parbox{0.9\\linewidth}{\\footnotesize\\%s\n", before,
+            count_lines(cx_label_of(sheet->note, sheet->math), line_width_of(sheet)) > 1
+                ? "raggedright"
+                : "centering");
+    cx_write_around(p->out, "", cx_write_latex, sheet->note, sheet->math, "}}\n");
 }
 
 static void
@@ -353,7 +374,7 @@ write_short_table(part p)
         fputs(p.first == p.layout->key_count ? "" : "\\par\\medskip\n", p.out);
         begin_part(&p, "tabular");
         write_head(&p);
-        write_rows(&p);
+        write_rows(&p, false);
         fputs("\\bottomrule\n\\end{tabular}\n", p.out);
     }
     write_note(&p, "\\par\\smallskip\n");
@@ -381,7 +402,7 @@ write_long_table(part p)
         fputs(continued, p.out);
         write_head(&p);
         fputs("\\endhead\n\\bottomrule\n\\endfoot\n", p.out);
-        write_rows(&p);
+        write_rows(&p, body_height(&p) <= UNBROKEN_LINES);
         fputs("\\end{longtable}\n", p.out);
     }
     write_note(&p, "\\nopagebreak\\vspace{-\\medskipamount}\n");
@@ -392,7 +413,6 @@ cx_status
 cx_emit_latex(FILE *out, const cx_sheet *sheet, cx_ctx *ctx)
 {
     cx_layout layout = {.typeset = true, .stacked = true, .most_digits = CX_ALL_DIGITS};
-    double line_width = (double)(sheet->width > 0 ? sheet->width : ARTICLE_DIGITS);
     cx_status status = cx_lay_out(&layout, sheet, ctx);
     cx_measure *measures = NULL;
     cx_label *rests = NULL;
@@ -406,8 +426,8 @@ cx_emit_latex(FILE *out, const cx_sheet *sheet, cx_ctx *ctx)
     if (status == CX_OK) {
         part whole = {out, sheet, &layout, measures, rests, layout.key_count, layout.key_count};
 
-        cx_fit_columns(measures, &layout, line_width);
-        if (table_height(whole, line_width) <= FLOAT_LINES) {
+        cx_fit_columns(measures, &layout, line_width_of(sheet));
+        if (table_height(whole) <= FLOAT_LINES) {
             fputs("% Needs \\usepackage{booktabs}.\n", out);
             write_short_table(whole);
         } else {

@@ -208,6 +208,8 @@ mark_linear(cx_plot_axis *axis, cx_scale *scale, cx_ctx *ctx)
     }
     round_to_step(tick, scale->low, step, scale->horizontal);
     if (!scale->horizontal) {
+        if (fmpq_equal(tick, scale->low) && !fmpq_is_zero(tick))
+            fmpq_sub(tick, tick, step); /* or the lowest points would hide in the other axis */
         fmpq_set(scale->low, tick);
         round_to_step(scale->high, scale->high, step, true);
     }
