@@ -55,7 +55,11 @@ static cx_status
 read_clause(cx_claim *claim, cx_program *program, const cx_clause *clause, size_t word, cx_ctx *ctx)
 {
     cx_derivation derivation = {
-        .program = program, .expression = clause->operands, .grid = claim->grid};
+        .program = program,
+        .expression = clause->operands,
+        .grid = claim->grid,
+        .needs_previous = word != VALUE,
+    };
     cx_printed *next = claim->printed + claim->printed_count;
 
     if (word == VALUE || word == CHECK) {

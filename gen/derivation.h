@@ -9,6 +9,7 @@ typedef struct {
     const cx_expression *expression; /* from a declaration of the program, or compiled for it */
     const cx_grid *grid;
     cx_evaluation wanted; /* what to ask of each evaluation; zero for a claim or a table */
+    bool needs_previous;  /* it is given up if the derivation before it in the list fails */
 
     /* The results, which start as zero. */
     cx_value **values;   /* one for each point; NULL after a failure */

@@ -189,6 +189,11 @@ record_failure(task_pool *pool, task job, cx_status status, cx_ctx *ctx)
     free(derivation->error);
     derivation->error = strdup(cx_ctx_error(ctx));
     derivation->status = status;
+    for (size_t i = job.derivation + 1; i < pool->count && pool->derivations[i]->needs_previous;
+         i++) {
+        pool->kept_bytes -= drop_values(pool->derivations[i]);
+        pool->derivations[i]->status = status;
+    }
 }
 
 static bool

@@ -81,7 +81,9 @@ cx_page_put(cx_page *page, size_t left, const char *text)
 void
 cx_page_end_line(cx_page *page)
 {
-    if (page->column > 0)
-        fputc('\n', page->stream);
+    if (page->column == 0)
+        return;
+    fputc('\n', page->stream);
+    page->line++;
     page->column = 0;
 }

@@ -8,6 +8,7 @@ enum { CX_PAGE_WIDTH = 100 };
 
 typedef struct {
     FILE *stream;
+    size_t line;   /* lines that cx_page_end_line has ended */
     size_t column; /* filled so far on this line */
 } cx_page;
 

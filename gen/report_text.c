@@ -167,12 +167,18 @@ put_methods(writer *self, const cx_claim *claim)
     put_text(self, METHODS, close_cell(self, CX_OK));
 }
 
+/* The exact value may follow on the same line, but not beside the tail of a wrapped one. */
 static void
 put_printed(writer *self, const cx_printed *printed)
 {
+    size_t line;
+
     cx_page_end_line(&self->page);
+    line = self->page.line;
     put(self, PRINTED, "%s%s%s", cx_qualifier_prefix(printed->qualifier),
         printed->derivation.expression->text, printed->wrong_count > 0 ? " (wrong)" : "");
+    if (self->page.line > line)
+        cx_page_end_line(&self->page);
 }
 
 static void
@@ -301,7 +307,7 @@ cx_status
 cx_write_report_text(FILE *stream, const cx_report *report, bool full, cx_ctx *ctx)
 {
     writer self = {
-        .page = {stream, 0},
+        .page = {.stream = stream},
         .full = full,
         .most_digits = full ? CX_ALL_DIGITS : MOST_DIGITS,
         .ctx = ctx,

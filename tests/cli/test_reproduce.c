@@ -49,6 +49,13 @@ column_of(const char *text, const char *anchor, const char *word)
     return cx_text_width(line, (size_t)(strstr(line, word) - line));
 }
 
+static void
+assert_fits_page(const char *text)
+{
+    for (const char *line = text; *line != '\0'; line = strchr(line, '\n') + 1)
+        ck_assert_uint_le(cx_text_width(line, strcspn(line, "\n")), 100);
+}
+
 START_TEST(the_report_shows_each_part_in_its_column)
 {
     run_result run = assert_exit(reproduce(dice, "text"), 0);
@@ -190,7 +197,7 @@ START_TEST(later_ranges_may_use_earlier_names)
 END_TEST
 
 static const char troubled[] = "claim zero(n in -20..20) \"Z\" { value 1 / (n * (n - 3)) }\n"
-                               "claim huge \"H\" { value 2^(10^12) }\n"
+                               "claim huge \"H\" { value 2^(10^12); check 1 }\n"
                                "claim wrong(n in 1..40) \"W\" { value n; check min(n, 25) }\n";
 
 START_TEST(one_error_hides_no_other_result)
@@ -200,6 +207,7 @@ START_TEST(one_error_hides_no_other_result)
     assert_contains(run.err, "3 of 6 claims failed");
     assert_contains(json_at(run.out, "claims/0/error"), "(at n = 0)");
     assert_contains(json_at(run.out, "claims/1/error"), "--max-bits");
+    ck_assert_str_eq(json_at(run.out, "claims/1/methods"), "{}");
     ck_assert_str_eq(json_at(run.out, "claims/3/status"), "\"agrees\"");
 }
 END_TEST
@@ -251,11 +259,31 @@ START_TEST(long_values_fit_the_page_unless_asked_for)
 
     assert_contains(text, "(501/501 digits)");
     assert_contains(text, "... (1000 items)");
-    for (const char *line = text; *line != '\0'; line = strchr(line, '\n') + 1)
-        ck_assert_uint_le(cx_text_width(line, strcspn(line, "\n")), 100);
+    assert_fits_page(text);
     text = chengxiang("reproduce", "dice.cx", "--full").out;
     assert_contains(text, format_text("1%0500d/1%0500d", 1, 0));
     assert_contains(text, "1000]");
+}
+END_TEST
+
+START_TEST(a_bundled_paper_reads_the_same_on_threads)
+{
+    const char *text = assert_exit(chengxiang("reproduce", "sanguosha"), 0).out;
+
+    assert_fits_page(text);
+    ck_assert(strcmp(text, chengxiang("reproduce", "sanguosha", "--jobs", "4").out) == 0);
+}
+END_TEST
+
+/* The low limit fails the slow claims, which this test does not need. */
+START_TEST(no_operand_means_every_bundled_paper)
+{
+    const char *json = chengxiang("reproduce", "--format", "json", "--max-steps", "1e5").out;
+    run_result folders = run_shell("cd '%s/papers' && ls -d */ | tr -d /", SOURCE_DIR);
+
+    ck_assert_str_eq(json_at(json, "claims/0/paper"), "\"sanguosha\"");
+    for (const char *name = folders.out; *name != '\0'; name = strchr(name, '\n') + 1)
+        assert_contains(json, format_text("\"paper\": \"%.*s\"", (int)strcspn(name, "\n"), name));
 }
 END_TEST
 
@@ -272,4 +300,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_folder_is_one_paper);
     tcase_add_test(tests, tables_are_left_to_gen);
     tcase_add_test(tests, long_values_fit_the_page_unless_asked_for);
+    tcase_add_test(tests, a_bundled_paper_reads_the_same_on_threads);
+    tcase_add_test(tests, no_operand_means_every_bundled_paper);
 }
