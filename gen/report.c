@@ -85,10 +85,9 @@ cx_report_text(char **res, const cx_report *report, cx_format format, bool full,
         return cx_fail(ctx, CX_EDOMAIN, "a report is written as text or as JSON");
     if (cx_buffer_open(&buffer, ctx) != CX_OK)
         return CX_ELIMIT;
-    cx_enter(ctx);
     status = format == CX_FORMAT_JSON ? cx_write_report_json(buffer.stream, report, ctx)
                                       : cx_write_report_text(buffer.stream, report, full, ctx);
-    return cx_leave(cx_buffer_close(res, &buffer, status, ctx), ctx);
+    return cx_buffer_close(res, &buffer, status, ctx);
 }
 
 void

@@ -35,6 +35,7 @@ void cx_paper_clear(cx_paper *paper);
 cx_totals cx_count_claims(const cx_paper *papers, size_t count);
 const char *cx_verdict_name(cx_verdict verdict);
 
+/* Writing, like deriving, has an allowance for each claim. */
 cx_status cx_write_report_text(FILE *stream, const cx_report *report, bool full, cx_ctx *ctx);
 cx_status cx_write_report_json(FILE *stream, const cx_report *report, cx_ctx *ctx);
 

@@ -150,8 +150,10 @@ cx_write_report_json(FILE *stream, const cx_report *report, cx_ctx *ctx)
     for (size_t i = 0; i < report->paper_count; i++) {
         const cx_paper *paper = report->papers + i;
 
-        for (size_t j = 0; status == CX_OK && j < paper->claim_count; j++)
-            status = add_claim(claims, paper->name, paper->claims[j], ctx);
+        for (size_t j = 0; status == CX_OK && j < paper->claim_count; j++) {
+            cx_enter(ctx);
+            status = cx_leave(add_claim(claims, paper->name, paper->claims[j], ctx), ctx);
+        }
     }
     if (status == CX_OK)
         status = add_totals(document, cx_count_claims(report->papers, report->paper_count), ctx);

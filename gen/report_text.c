@@ -241,7 +241,9 @@ put_file(writer *self, const cx_report_file *file)
     for (size_t i = 0; i < file->list.count; i++) {
         if (i > 0)
             put_blank_line(self);
+        cx_enter(self->ctx);
         put_claim(self, file->list.claims[i]);
+        cx_leave(self->status, self->ctx);
     }
 }
 

@@ -278,7 +278,7 @@ END_TEST
 /* The low limit fails the slow claims, which this test does not need. */
 START_TEST(no_operand_means_every_bundled_paper)
 {
-    const char *json = chengxiang("reproduce", "--format", "json", "--max-steps", "1e5").out;
+    const char *json = chengxiang("reproduce", "--format", "json", "--max-steps", "1e6").out;
     run_result folders = run_shell("cd '%s/papers' && ls -d */ | tr -d /", SOURCE_DIR);
 
     ck_assert_str_eq(json_at(json, "claims/0/paper"), "\"sanguosha\"");
