@@ -1,0 +1,18 @@
+#include "tests/papers/reference.h"
+
+/* Only the best play of Leiji and the ideal moments of Jizhi have one derivation. */
+START_TEST(every_claim_has_its_reference_value)
+{
+    json_t *claims = reproduce_claims("heroes");
+
+    ck_assert_uint_eq(assert_reference_claims(claims, "heroes.tsv"), json_array_size(claims));
+    ck_assert_uint_eq(count_derived_twice(claims), json_array_size(claims) - 4);
+    json_decref(claims);
+}
+END_TEST
+
+void
+add_tests(TCase *tests)
+{
+    tcase_add_test(tests, every_claim_has_its_reference_value);
+}
