@@ -75,6 +75,8 @@ align_decimals(cx_measure *m, const cx_layout *layout, size_t column)
         alike = alike && strchr(cell->text, 'e') == NULL &&
                 (tail == SIZE_MAX || tail == strlen(cell->text + whole));
         tail = strlen(cell->text + whole);
+        if (whole >= whole_digits)
+            m->signed_whole = *cell->text == '-' || (whole == whole_digits && m->signed_whole);
         whole_digits = FLINT_MAX(whole_digits, whole);
         after = fmax(after, cell_width(cell) - (double)whole);
     }

@@ -14,6 +14,7 @@ typedef struct {
     double width;         /* of its cells, and the most that a line of one may take */
     double heading_width; /* of the column and its pair; its heading is wrapped to this */
     size_t whole_digits;  /* if not 0, decimals are padded to this many before the point */
+    bool signed_whole;    /* a minus sign is among those */
     bool starts_part;     /* the table goes on below with this column, after the keys again */
 } cx_measure;
 

@@ -159,23 +159,19 @@ write_digit_groups(FILE *out, cx_label line)
 
 /* Pads a decimal to the column's widest whole part, in which a sign is wider than a digit. */
 static void
-write_padding(const part *p, const cx_cell *cell, size_t column)
+write_padded(FILE *out, const char *text, const cx_measure *measure)
 {
-    size_t widest = p->measures[column].whole_digits, whole = strcspn(cell->text, ".e%");
+    size_t whole = strcspn(text, ".e%");
+    bool negative = *text == '-';
 
-    if (widest <= whole)
-        return;
-    fputs("\\phantom{", p->out);
-    for (size_t row = 0; row < p->layout->row_count; row++) {
-        const char *text = cx_layout_cell(p->layout, row, column)->text;
-
-        if (text != NULL && strcspn(text, ".e%") == widest) {
-            for (size_t i = whole; i < widest; i++)
-                fputc(i == whole && *text == '-' && *cell->text != '-' ? '-' : '0', p->out);
-            break;
-        }
+    if (whole < measure->whole_digits) {
+        fputs("\\phantom{", out);
+        for (size_t i = whole; i < measure->whole_digits; i++)
+            fputc(i == whole && measure->signed_whole && !negative ? '-' : '0', out);
+        fputs(negative ? "}{-}" : "}", out); /* braces keep the sign unary */
+        text += negative;
     }
-    fputc('}', p->out);
+    cx_write_tex_number(out, text);
 }
 
 static bool
@@ -190,8 +186,8 @@ write_cell_line(const part *p, size_t row, size_t column)
 {
     const cx_cell *cell = cx_layout_cell(p->layout, row, column);
     const cx_measure *measure = p->measures + column;
-    bool broken = cx_is_broken(cell, measure);
     cx_label line = p->rests[column];
+    bool broken = line.text != cell->text || cx_is_broken(cell, measure);
 
     if (broken)
         line = cx_take_cell_line(p->rests + column, cell, measure);
@@ -210,9 +206,7 @@ write_cell_line(const part *p, size_t row, size_t column)
         fputs("\\displaystyle", p->out);
         cx_write_tex_fraction(p->out, cell->text);
     } else {
-        write_padding(p, cell, column);
-        fprintf(p->out, "%s", *cell->text == '-' && measure->whole_digits > 0 ? "{-}" : "");
-        cx_write_tex_number(p->out, cell->text + (*cell->text == '-' && measure->whole_digits > 0));
+        write_padded(p->out, cell->text, measure);
     }
     fputc('$', p->out);
 }
@@ -386,6 +380,8 @@ write_long_table(part p)
 {
     const char *continued = p.sheet->caption != NULL ? "\\caption[]{(continued)}\\\\\n" : "";
 
+    /* With placeins, a float that still waits cannot come after this table. */
+    fputs("\\ifdefined\\FloatBarrier\\FloatBarrier\\fi\n", p.out);
     fputs("\\begingroup\n\\setlength{\\LTcapwidth}{\\linewidth}\n", p.out);
     while (next_part(&p)) {
         bool opening = p.first == p.layout->key_count;
