@@ -6,8 +6,9 @@
 static const char definitions[] =
     "x = series_x(12)\n"
     "ranks = {1: 3, 2: 2, 5: 2, 6: 1, 7: 3}\n"
-    "def law_of(xs, n) { return [count(xs, k) / len(xs) for k in 0..n] }\n"
-    "triples = [[a, b, c] for a in 1..5 for b in 1..5 for c in 1..5]\n"
+    "def dealt(n) { return draw(shuffled(ranks), n) }\n"
+    "def law_of(xs) { return [count(xs, k) / len(xs) for k in 0..3] }\n"
+    "hands = [[a, b, c] for a in 1..5 for b in 1..5 for c in 1..5]\n"
     "def sizes(hand, total) { return [len(b) for b in sub_bags(hand) if sum(b) == total] }\n";
 
 static const char *const truths[] = {
@@ -31,9 +32,9 @@ static const char *const truths[] = {
     "negative_binomial_cdf(3, 1/5, 7) == 1 - binomial_cdf(10, 1/5, 2)",
     "hypergeometric_cdf(30, 18, 14, 11) == 433/437",
     "negative_hypergeometric_variance(160, 80, 1) == 515200/269001",
-    "multivariate_hypergeometric_pmf(ranks, {1, 1, 7}) == P(draw(shuffled(ranks), 3) == {1, 1, 7})",
+    "multivariate_hypergeometric_pmf(ranks, {1, 1, 7}) == P(dealt(3) == {1, 1, 7})",
     "multivariate_hypergeometric_pmf(ranks, {3}) == 0",
-    "hypergeometric_variance(11, 3, 4) == Var(count(draw(shuffled(ranks), 4), 7))",
+    "hypergeometric_variance(11, 3, 4) == Var(count(dealt(4), 7))",
     "egf_coefficient(cosh(x)^4, 12) == even_parity(4, 12)",
     "egf_coefficient(sinh(x)^3, 11) == odd_parity(3, 11)",
     "egf_coefficient((-log(1 - x))^3 / 6, 12) == stirling1(12, 3)",
@@ -41,13 +42,11 @@ static const char *const truths[] = {
     "coefficient(x / (1 - x - x^2), 12) == 144 and coefficient(2 - 3 * x, 1) == -3",
     "coefficient((1 - x)^-3, 12) == binomial(14, 2) and coefficient(x^0, 0) == 1",
     "coefficient(series_x(10^12) / 4 + 1, 10^12) == 0",
-    "subset_sum_count(3, 5, 6) == len([h for h in triples if has_subset_sum(h, 6)])",
-    "most_cards_within_law(1..5, 3, 7, true) == law_of([most_cards_within(h, 7) for h in triples], "
-    "3)",
-    "equal_split_law(1..5, 3, replace: true) == law_of([equal_split(h) for h in triples], 3)",
-    "subset_sum_chance(ranks, 4, 13, false) == P(len(sizes(draw(shuffled(ranks), 4), 13)) > 0)",
-    "most_cards_totalling_law(ranks, 5, 9, false)[3] == P(max([0] + sizes(draw(shuffled(ranks), "
-    "5), 9)) == 3)",
+    "subset_sum_count(3, 5, 6) == len([h for h in hands if has_subset_sum(h, 6)])",
+    "most_cards_within_law(1..5, 3, 7, true) == law_of([most_cards_within(h, 7) for h in hands])",
+    "equal_split_law(1..5, 3, replace: true) == law_of([equal_split(h) for h in hands])",
+    "subset_sum_chance(ranks, 4, 13, false) == P(len(sizes(dealt(4), 13)) > 0)",
+    "most_cards_totalling_law(ranks, 5, 9, false)[3] == P(max([0] + sizes(dealt(5), 9)) == 3)",
     "fewest_cards_totalling(ranks, 12) == min(sizes(ranks, 12))",
     "has_subset_sum([10^8, 10^8 + 1, 7], 10^8 + 8) and not has_subset_sum([10^8, 7], 10^8 - 1)",
     "equal_split({}) == 0 and has_subset_sum([], 0) and equal_split(1..100) == 100",
