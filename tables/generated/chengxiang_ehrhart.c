@@ -2,11 +2,11 @@
 //   chengxiang gen chengxiang.cx -o DIR
 // Derivations:
 //   value, by Ehrhart and cones:
-//     constituent(systems[i], r)[j]
+//     constituents[i][r][j]
 //   check, by series and enumeration:
 //     coefficient(interpolated(systems[i], r), j)
 
-// Chengxiang: the coefficient of t^j in the Ehrhart function of P_i, where t ≡ r modulo 6
+// Chengxiang: the coefficient of t^j in the Ehrhart function of P_i, where t ≡ r modulo its period
 #include "chengxiang_ehrhart.h"
 
 // A cell's position, or -1 outside the grid.
@@ -19,7 +19,7 @@ static long chengxiang_ehrhart_locate(long i, long r, long j)
     cell = cell * 5 + (i - CHENGXIANG_EHRHART_I_MIN);
     if (r < CHENGXIANG_EHRHART_R_MIN || r > CHENGXIANG_EHRHART_R_MAX)
         return -1;
-    cell = cell * 6 + (r - CHENGXIANG_EHRHART_R_MIN);
+    cell = cell * 3 + (r - CHENGXIANG_EHRHART_R_MIN);
     if (j < CHENGXIANG_EHRHART_J_MIN || j > CHENGXIANG_EHRHART_J_MAX)
         return -1;
     cell = cell * 5 + (j - CHENGXIANG_EHRHART_J_MIN);
@@ -32,31 +32,16 @@ static const chengxiang_ehrhart_fraction chengxiang_ehrhart_cells[] = {
     {252, 1}, // i = 0, r = 0, j = 2
     {1296, 1}, // i = 0, r = 0, j = 3
     {2592, 1}, // i = 0, r = 0, j = 4
-    {1, 1}, // i = 0, r = 1, j = 0
-    {24, 1}, // i = 0, r = 1, j = 1
-    {252, 1}, // i = 0, r = 1, j = 2
-    {1296, 1}, // i = 0, r = 1, j = 3
-    {2592, 1}, // i = 0, r = 1, j = 4
-    {1, 1}, // i = 0, r = 2, j = 0
-    {24, 1}, // i = 0, r = 2, j = 1
-    {252, 1}, // i = 0, r = 2, j = 2
-    {1296, 1}, // i = 0, r = 2, j = 3
-    {2592, 1}, // i = 0, r = 2, j = 4
-    {1, 1}, // i = 0, r = 3, j = 0
-    {24, 1}, // i = 0, r = 3, j = 1
-    {252, 1}, // i = 0, r = 3, j = 2
-    {1296, 1}, // i = 0, r = 3, j = 3
-    {2592, 1}, // i = 0, r = 3, j = 4
-    {1, 1}, // i = 0, r = 4, j = 0
-    {24, 1}, // i = 0, r = 4, j = 1
-    {252, 1}, // i = 0, r = 4, j = 2
-    {1296, 1}, // i = 0, r = 4, j = 3
-    {2592, 1}, // i = 0, r = 4, j = 4
-    {1, 1}, // i = 0, r = 5, j = 0
-    {24, 1}, // i = 0, r = 5, j = 1
-    {252, 1}, // i = 0, r = 5, j = 2
-    {1296, 1}, // i = 0, r = 5, j = 3
-    {2592, 1}, // i = 0, r = 5, j = 4
+    {0, 1}, // no cell // i = 0, r = 1, j = 0
+    {0, 1}, // no cell // i = 0, r = 1, j = 1
+    {0, 1}, // no cell // i = 0, r = 1, j = 2
+    {0, 1}, // no cell // i = 0, r = 1, j = 3
+    {0, 1}, // no cell // i = 0, r = 1, j = 4
+    {0, 1}, // no cell // i = 0, r = 2, j = 0
+    {0, 1}, // no cell // i = 0, r = 2, j = 1
+    {0, 1}, // no cell // i = 0, r = 2, j = 2
+    {0, 1}, // no cell // i = 0, r = 2, j = 3
+    {0, 1}, // no cell // i = 0, r = 2, j = 4
     {1, 1}, // i = 1, r = 0, j = 0
     {35, 2}, // i = 1, r = 0, j = 1
     {1675, 18}, // i = 1, r = 0, j = 2
@@ -72,21 +57,6 @@ static const chengxiang_ehrhart_fraction chengxiang_ehrhart_cells[] = {
     {1675, 18}, // i = 1, r = 2, j = 2
     {1750, 9}, // i = 1, r = 2, j = 3
     {1250, 9}, // i = 1, r = 2, j = 4
-    {1, 1}, // i = 1, r = 3, j = 0
-    {35, 2}, // i = 1, r = 3, j = 1
-    {1675, 18}, // i = 1, r = 3, j = 2
-    {1750, 9}, // i = 1, r = 3, j = 3
-    {1250, 9}, // i = 1, r = 3, j = 4
-    {10, 9}, // i = 1, r = 4, j = 0
-    {35, 2}, // i = 1, r = 4, j = 1
-    {1675, 18}, // i = 1, r = 4, j = 2
-    {1750, 9}, // i = 1, r = 4, j = 3
-    {1250, 9}, // i = 1, r = 4, j = 4
-    {1, 1}, // i = 1, r = 5, j = 0
-    {35, 2}, // i = 1, r = 5, j = 1
-    {1675, 18}, // i = 1, r = 5, j = 2
-    {1750, 9}, // i = 1, r = 5, j = 3
-    {1250, 9}, // i = 1, r = 5, j = 4
     {1, 1}, // i = 2, r = 0, j = 0
     {32, 3}, // i = 2, r = 0, j = 1
     {352, 9}, // i = 2, r = 0, j = 2
@@ -102,21 +72,6 @@ static const chengxiang_ehrhart_fraction chengxiang_ehrhart_cells[] = {
     {352, 9}, // i = 2, r = 2, j = 2
     {512, 9}, // i = 2, r = 2, j = 3
     {256, 9}, // i = 2, r = 2, j = 4
-    {1, 1}, // i = 2, r = 3, j = 0
-    {32, 3}, // i = 2, r = 3, j = 1
-    {352, 9}, // i = 2, r = 3, j = 2
-    {512, 9}, // i = 2, r = 3, j = 3
-    {256, 9}, // i = 2, r = 3, j = 4
-    {8, 9}, // i = 2, r = 4, j = 0
-    {32, 3}, // i = 2, r = 4, j = 1
-    {352, 9}, // i = 2, r = 4, j = 2
-    {512, 9}, // i = 2, r = 4, j = 3
-    {256, 9}, // i = 2, r = 4, j = 4
-    {1, 1}, // i = 2, r = 5, j = 0
-    {32, 3}, // i = 2, r = 5, j = 1
-    {352, 9}, // i = 2, r = 5, j = 2
-    {512, 9}, // i = 2, r = 5, j = 3
-    {256, 9}, // i = 2, r = 5, j = 4
     {1, 1}, // i = 3, r = 0, j = 0
     {12, 1}, // i = 3, r = 0, j = 1
     {117, 2}, // i = 3, r = 0, j = 2
@@ -127,26 +82,11 @@ static const chengxiang_ehrhart_fraction chengxiang_ehrhart_cells[] = {
     {117, 2}, // i = 3, r = 1, j = 2
     {243, 2}, // i = 3, r = 1, j = 3
     {729, 8}, // i = 3, r = 1, j = 4
-    {1, 1}, // i = 3, r = 2, j = 0
-    {12, 1}, // i = 3, r = 2, j = 1
-    {117, 2}, // i = 3, r = 2, j = 2
-    {243, 2}, // i = 3, r = 2, j = 3
-    {729, 8}, // i = 3, r = 2, j = 4
-    {7, 8}, // i = 3, r = 3, j = 0
-    {12, 1}, // i = 3, r = 3, j = 1
-    {117, 2}, // i = 3, r = 3, j = 2
-    {243, 2}, // i = 3, r = 3, j = 3
-    {729, 8}, // i = 3, r = 3, j = 4
-    {1, 1}, // i = 3, r = 4, j = 0
-    {12, 1}, // i = 3, r = 4, j = 1
-    {117, 2}, // i = 3, r = 4, j = 2
-    {243, 2}, // i = 3, r = 4, j = 3
-    {729, 8}, // i = 3, r = 4, j = 4
-    {7, 8}, // i = 3, r = 5, j = 0
-    {12, 1}, // i = 3, r = 5, j = 1
-    {117, 2}, // i = 3, r = 5, j = 2
-    {243, 2}, // i = 3, r = 5, j = 3
-    {729, 8}, // i = 3, r = 5, j = 4
+    {0, 1}, // no cell // i = 3, r = 2, j = 0
+    {0, 1}, // no cell // i = 3, r = 2, j = 1
+    {0, 1}, // no cell // i = 3, r = 2, j = 2
+    {0, 1}, // no cell // i = 3, r = 2, j = 3
+    {0, 1}, // no cell // i = 3, r = 2, j = 4
     {1, 1}, // i = 4, r = 0, j = 0
     {53, 3}, // i = 4, r = 0, j = 1
     {1240, 9}, // i = 4, r = 0, j = 2
@@ -162,28 +102,31 @@ static const chengxiang_ehrhart_fraction chengxiang_ehrhart_cells[] = {
     {1240, 9}, // i = 4, r = 2, j = 2
     {4400, 9}, // i = 4, r = 2, j = 3
     {5875, 9}, // i = 4, r = 2, j = 4
-    {1, 1}, // i = 4, r = 3, j = 0
-    {53, 3}, // i = 4, r = 3, j = 1
-    {1240, 9}, // i = 4, r = 3, j = 2
-    {4400, 9}, // i = 4, r = 3, j = 3
-    {5875, 9}, // i = 4, r = 3, j = 4
-    {8, 9}, // i = 4, r = 4, j = 0
-    {53, 3}, // i = 4, r = 4, j = 1
-    {1240, 9}, // i = 4, r = 4, j = 2
-    {4400, 9}, // i = 4, r = 4, j = 3
-    {5875, 9}, // i = 4, r = 4, j = 4
-    {1, 1}, // i = 4, r = 5, j = 0
-    {53, 3}, // i = 4, r = 5, j = 1
-    {1240, 9}, // i = 4, r = 5, j = 2
-    {4400, 9}, // i = 4, r = 5, j = 3
-    {5875, 9}, // i = 4, r = 5, j = 4
+};
+
+static const bool chengxiang_ehrhart_present[] = {
+    1, 1, 1, 1, 1,
+    0, 0, 0, 0, 0,
+    0, 0, 0, 0, 0,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    0, 0, 0, 0, 0,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
+    1, 1, 1, 1, 1,
 };
 
 bool chengxiang_ehrhart_get(long i, long r, long j, chengxiang_ehrhart_fraction *out)
 {
     long cell = chengxiang_ehrhart_locate(i, r, j);
 
-    if (cell < 0)
+    if (cell < 0 || !chengxiang_ehrhart_present[cell])
         return false;
     *out = chengxiang_ehrhart_cells[cell];
     return true;

@@ -2,11 +2,11 @@
 //   chengxiang gen chengxiang.cx -o DIR
 // Derivations:
 //   value, by Ehrhart and cones:
-//     constituent(systems[i], r)[j]
+//     constituents[i][r][j]
 //   check, by series and enumeration:
 //     coefficient(interpolated(systems[i], r), j)
 
-// Chengxiang: the coefficient of t^j in the Ehrhart function of P_i, where t ≡ r modulo 6
+// Chengxiang: the coefficient of t^j in the Ehrhart function of P_i, where t ≡ r modulo its period
 // Of four cards, no two fit in P_0. In P_1 to P_4, not all fit, and 5 - i given triples do.
 #ifndef CX_TABLE_chengxiang_ehrhart_H
 #define CX_TABLE_chengxiang_ehrhart_H
@@ -21,7 +21,7 @@ extern "C" {
 #define CHENGXIANG_EHRHART_I_MIN 0
 #define CHENGXIANG_EHRHART_I_MAX 4
 #define CHENGXIANG_EHRHART_R_MIN 0
-#define CHENGXIANG_EHRHART_R_MAX 5
+#define CHENGXIANG_EHRHART_R_MAX 2
 #define CHENGXIANG_EHRHART_J_MIN 0
 #define CHENGXIANG_EHRHART_J_MAX 4
 
