@@ -80,10 +80,13 @@ static const struct {
 START_TEST(a_fault_in_the_paper_fails_the_report)
 {
     run_result run = run_shell("cp '%s/papers/sanguosha'/*.cx . && sed '%s' %s > edited.cx && "
-                               "chengxiang reproduce edited.cx",
+                               "chengxiang reproduce edited.cx --format json",
                                SOURCE_DIR, faults[_i].edit, faults[_i].file);
+    json_t *report = json_loads(assert_exit(run, 1).out, 0, NULL);
+    const json_t *claim = find_claim(json_object_get(report, "claims"), faults[_i].id);
 
-    assert_contains(assert_exit(run, 1).err, faults[_i].id);
+    ck_assert_str_eq(json_string_value(json_object_get(claim, "status")), "failed");
+    json_decref(report);
 }
 END_TEST
 
