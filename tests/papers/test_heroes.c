@@ -1,12 +1,12 @@
 #include "tests/papers/reference.h"
 
-/* Only the best play of Leiji and the ideal moments of Jizhi have one derivation. */
+/* Only the best play of Leiji, on each deck, has one derivation. */
 START_TEST(every_claim_has_its_reference_value)
 {
     json_t *claims = reproduce_claims("heroes");
 
     ck_assert_uint_eq(assert_reference_claims(claims, "heroes.tsv"), json_array_size(claims));
-    ck_assert_uint_eq(count_derived_twice(claims), json_array_size(claims) - 4);
+    ck_assert_uint_eq(count_derived_twice(claims), json_array_size(claims) - 2);
     json_decref(claims);
 }
 END_TEST
