@@ -16,3 +16,5 @@ foreach(harness IN LISTS harnesses)
         add_test(NAME ${target} COMMAND ${target} ${inputs})
     endif()
 endforeach()
+
+target_link_options(fuzz_language PRIVATE LINKER:--wrap=cx_read_file)
