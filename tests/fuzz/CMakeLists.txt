@@ -18,3 +18,4 @@ foreach(harness IN LISTS harnesses)
 endforeach()
 
 target_link_options(fuzz_language PRIVATE LINKER:--wrap=cx_read_file)
+target_sources(fuzz_language PRIVATE $<$<BOOL:${CHENGXIANG_FUZZ}>:language_mutator.c>)
