@@ -6,8 +6,7 @@
 static const cli_option options[] = {
     {"--output", "-o", "DIR", "write into this folder, making it if need be"},
     {"--check", NULL, NULL, "write nothing; fail if a file in DIR is out of date"},
-    {"--format", NULL, "LIST",
-     "c, latex, markdown, csv, json, text, pgfplots, svg, figures or claims"},
+    {"--format", NULL, "LIST", "c, latex, markdown, csv, json, svg, figures or claims"},
     CLI_JOBS_OPTION,
     {0},
 };
@@ -43,8 +42,9 @@ const cli_command cli_gen_command = {
     .summary = "verify tables and figures, then write them",
     .details = "Derives every cell twice. Only if all agree does it write NAME.h, NAME.c and\n"
                "NAME.tex for each table, and NAME.tex and NAME.svg for each figure. --format\n"
-               "chooses other formats, with commas between them; claims gives claims.tex, with\n"
-               "LaTeX macros for the values of the files' claims.\n",
+               "chooses other formats, with commas between them; text and pgfplots are formats\n"
+               "too. svg and pgfplots also draw tables, and figures does not. claims gives\n"
+               "claims.tex, with LaTeX macros for the values of the files' claims.\n",
     .options = options,
     .least_operands = 1,
     .most_operands = SIZE_MAX,

@@ -96,6 +96,17 @@ cx_write_prose_printed(FILE *out, const cx_printed *printed, size_t point, cx_ct
     return CX_OK;
 }
 
+static void
+drop_trailing_zeros(char *decimal)
+{
+    size_t length = strlen(decimal);
+
+    if (strchr(decimal, '.') == NULL || strchr(decimal, 'e') != NULL)
+        return;
+    while (decimal[length - 1] == '0' && decimal[length - 2] != '.')
+        decimal[--length] = '\0';
+}
+
 /* The exact value if it is short, and a decimal with more places than the article gave. */
 static cx_status
 write_true_value(FILE *out, const cx_value *value, int printed_places, cx_ctx *ctx)
@@ -113,6 +124,8 @@ write_true_value(FILE *out, const cx_value *value, int printed_places, cx_ctx *c
             (cx_notation){.rounding = CX_ROUND_PLACES, .precision = (ulong)printed_places + 2};
     if ((status = cx_rounded_cell(&cell, value, notation, ctx)) != CX_OK)
         return status;
+    if (!cell.approximate)
+        drop_trailing_zeros(cell.text);
     if (exact)
         fputs(cell.approximate ? "${}\\approx " : "${}=", out);
     else
@@ -138,7 +151,9 @@ write_first_wrong_point(FILE *out, const cx_grid *grid, const cx_printed *printe
 {
     cx_status status = CX_OK;
 
-    if (grid->point_count > 1)
+    if (grid->point_count > 1 && printed->wrong_count == grid->point_count)
+        fprintf(out, "It differs at all %zu points checked.\n", grid->point_count);
+    else if (grid->point_count > 1)
         fprintf(out, "It differs at %zu of the %zu points checked.\n", printed->wrong_count,
                 grid->point_count);
     fputs("At ", out);

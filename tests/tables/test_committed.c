@@ -40,8 +40,9 @@ START_TEST(one_wrong_cell_fails_the_check)
         run_shell("cp -r '%s' out && sed -i 's/^    42525U,/    42526U,/' out/stirling_subsets.c",
                   GENERATED),
         0);
-    assert_refused(chengxiang("gen", SOURCE_DIR "/tables/stirling.cx", "-o", "out", "--check"), 1,
-                   "stirling_subsets.c differs");
+    assert_refused(
+        chengxiang("gen", format_text("%s/tables/stirling.cx", SOURCE_DIR), "-o", "out", "--check"),
+        1, "stirling_subsets.c differs");
 }
 END_TEST
 
