@@ -58,8 +58,14 @@ _chengxiang() {
         _chengxiang_offer -W "${options[*]}"
     elif ((COMP_CWORD == 2)) && [[ $usage =~ [a-z]+(\|[a-z]+)+ ]]; then
         _chengxiang_argument "${BASH_REMATCH[0]}"
+    elif [[ ${COMP_WORDS[1]} == help ]]; then
+        _chengxiang_offer -W "$("$program" help |
+            sed -n '/^Built-in/,$ s/^  //p; /^Commands:/,/^$/ s/^  \([a-z]*\).*/\1/p')"
     elif [[ $usage != *EXPR* ]]; then
         _chengxiang_argument "$usage"
+        # The refusal of an unknown paper lists the bundled ones.
+        [[ $usage == *PAPER* ]] && _chengxiang_offer -W \
+            "$("$program" reproduce 'no such paper' 2>&1 | sed -n 's/,//g; s/.* papers are //p')"
     fi
     return 0
 }

@@ -17,10 +17,11 @@ static const struct {
     {"eval h", ""},
     {"gen hero.cx -o ''", "folder\n"},
     {"reproduce h", "hero.cx\nheroes\n"},
-    {"polytope ''", "count\nehrhart\nvertices\n"},
+    {"polytope ''", "count\nehrhart\nvertices\nvolume\n"},
     {"polytope count he", "hero.cx\nhexagon.ine\n"},
     {"polytope count --method c", "cones\n"},
     {"help fo", "formula\n"},
+    {"help stirling2_", "stirling2_row\n"},
     {"nonsense --", ""},
 };
 
