@@ -20,11 +20,18 @@ print_integer(FILE *out, const fmpz_t integer, bool latex)
     flint_free(text);
 }
 
+/* A decimal digit has over three bits. */
+static bool
+is_short(const fmpq_t number)
+{
+    return fmpq_height_bits(number) < 3 * (ulong)LONGEST_UNBROKEN;
+}
+
 static void
 print_number(FILE *out, const fmpq_t number, bool latex)
 {
     const bool whole = fmpz_is_one(fmpq_denref(number));
-    const bool built_up = latex && !whole && fmpq_height_bits(number) < 3 * (ulong)LONGEST_UNBROKEN;
+    const bool built_up = latex && !whole && is_short(number);
     fmpz_t size;
 
     fmpz_init(size);
@@ -201,24 +208,27 @@ static void
 print_latex(FILE *out, const polytope_answer *answer)
 {
     const slong count = fmpq_mat_nrows(answer->rows);
+    const bool number = answer->action == POLYTOPE_COUNT || answer->action == POLYTOPE_VOLUME;
+    const bool block = !number || !is_short(answer->number);
 
-    if (answer->action == POLYTOPE_COUNT || answer->action == POLYTOPE_VOLUME) {
+    if (block)
+        fprintf(out, "\\begin{flushleft}\\lineskiplimit=3pt \\lineskip=3pt\n");
+    if (number) {
         fprintf(out, "$");
         print_number(out, answer->number, true);
         fprintf(out, "$\n");
-        return;
-    }
-    fprintf(out, "\\begin{flushleft}\n");
-    if (answer->action == POLYTOPE_EHRHART)
+    } else if (answer->action == POLYTOPE_EHRHART) {
         print_ehrhart_latex(out, answer);
-    else if (count == 0)
+    } else if (count == 0) {
         fprintf(out, "$\\emptyset$\n");
+    }
     for (slong i = 0; answer->action == POLYTOPE_VERTICES && i < count; i++) {
         fprintf(out, "$");
         print_vertex(out, answer->rows, i, true);
         fprintf(out, "$%s\n", i + 1 < count ? "," : "");
     }
-    fprintf(out, "\\end{flushleft}\n");
+    if (block)
+        fprintf(out, "\\end{flushleft}\n");
 }
 
 static void

@@ -46,7 +46,8 @@ cx_polygon_new(const cx_rows *normals, cx_ctx *ctx)
 
     if (polygon == NULL || (polygon->sides = cx_alloc(normals->count, sizeof(side), ctx)) == NULL ||
         (polygon->hull = cx_alloc(normals->count, sizeof(side *), ctx)) == NULL) {
-        cx_polygon_free(polygon, ctx);
+        cx_free(polygon == NULL ? NULL : polygon->sides, ctx);
+        cx_free(polygon, ctx);
         return NULL;
     }
     for (slong i = 0; i < normals->count; i++) {
