@@ -1,5 +1,6 @@
 #include "core/context.h"
 
+#include <flint/longlong.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>

@@ -14,16 +14,13 @@ read_hand(hand *res, const cx_call *call)
 {
     cx_ref bag = cx_bag_argument(call, 0);
     size_t position = 0;
-    cx_entry entry;
 
-    *res = (hand){0};
-    while (bag != CX_NONE && cx_next_entry(&entry, &position, bag))
-        res->count++;
+    *res = (hand){.count = bag == CX_NONE ? 0 : cx_kinds(bag)};
     if (bag == CX_NONE || cx_charge(10 + res->count, call->ctx) != CX_OK ||
-        (res->entries = cx_alloc(res->count, sizeof entry + sizeof(int64_t), call->ctx)) == NULL)
+        (res->entries = cx_alloc(res->count, sizeof(cx_entry) + sizeof(int64_t), call->ctx)) ==
+            NULL)
         return false;
     res->taken = (int64_t *)(res->entries + res->count);
-    position = 0;
     for (size_t i = 0; i < res->count; i++)
         cx_next_entry(res->entries + i, &position, bag);
     return true;
@@ -190,23 +187,24 @@ builtin_orderings(cx_call *call)
 }
 
 static cx_ref
-builtin_shifted(cx_call *call)
-{
-    cx_ref bag = cx_bag_argument(call, 0);
-    fmpq spare;
-
-    if (bag == CX_NONE || cx_number_argument(call, 1, &spare) == NULL)
-        return CX_NONE;
-    return cx_shift_bag(bag, call->arguments[1], call->heap);
-}
-
-static cx_ref
 builtin_between(cx_call *call)
 {
     cx_ref bag = cx_bag_argument(call, 0);
+    size_t mark = cx_mark(call->heap), position = 0;
+    cx_entry entry;
 
-    return bag == CX_NONE ? CX_NONE
-                          : cx_clip_bag(bag, call->arguments[1], call->arguments[2], call->heap);
+    if (bag == CX_NONE || cx_charge(2 * cx_kinds(bag), call->ctx) != CX_OK)
+        return CX_NONE;
+    while (!call->heap->stack_failed && cx_next_entry(&entry, &position, bag)) {
+        int low, high;
+
+        if (cx_compare(&low, entry.item, call->arguments[1], call->heap) != CX_OK ||
+            cx_compare(&high, entry.item, call->arguments[2], call->heap) != CX_OK)
+            cx_push(CX_NONE, call->heap);
+        else if (low >= 0 && high <= 0)
+            cx_push_entry(entry.item, entry.copies, call->heap);
+    }
+    return cx_pop_entries(mark, call->heap);
 }
 
 /* Copies join in groups of 1, 2, 4, ..., which can make up any number of them. */
@@ -215,11 +213,11 @@ add_copies(cx_ref sums, cx_entry entry, cx_heap *heap)
 {
     for (int64_t group = 1; entry.copies > 0 && sums != CX_NONE;
          entry.copies -= group, group *= 2) {
-        cx_ref moved = cx_multiply(entry.item, cx_small(FLINT_MIN(group, entry.copies)), heap);
+        size_t mark = cx_mark(heap);
 
-        if (moved == CX_NONE || (moved = cx_shift_bag(sums, moved, heap)) == CX_NONE)
-            return CX_NONE;
-        sums = cx_merge_bags(CX_BAG_UNION, sums, moved, heap);
+        cx_push(cx_small(0), heap);
+        cx_push(cx_multiply(entry.item, cx_small(FLINT_MIN(group, entry.copies)), heap), heap);
+        sums = cx_pop_sumset(sums, mark, CX_ANY_RELATION, cx_small(0), heap);
     }
     return sums;
 }
@@ -261,9 +259,6 @@ const cx_builtin cx_hand_builtins[] = {
      "The bag with one copy of each total that some of the numbers make, 0 included. Example: "
      "subset_sums({2, 2, 5}) is {0, 2, 4, 5, 7, 9}",
      builtin_subset_sums, 0, CX_ORDINARY},
-    {"shifted", "items, by",
-     "The bag of the numbers with by added to each. Example: shifted({0, 2}, 5) is {5, 7}",
-     builtin_shifted, 0, CX_ORDINARY},
     {"between", "items, least, most",
      "The bag of the items from least to most, inclusive. Example: between({1, 4, 4, 9}, 2, 8) is "
      "{4, 4}",

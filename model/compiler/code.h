@@ -22,7 +22,7 @@ typedef enum {
     CX_OP_RANGE,        /* a = b..c */
     CX_OP_INDEX,        /* a = b[c] */
     CX_OP_REPLACE,      /* a = b with item c replaced by ... */
-    CX_OP_FIELD,        /* a = b.c */
+    CX_OP_FIELD,        /* a = b.c; option if only the next instruction, a test, reads it */
     CX_OP_LIST,         /* a = [...] */
     CX_OP_BAG,          /* a = {item: copies, ...} */
     CX_OP_CARD,         /* a = card(name: value, ...) */
@@ -32,9 +32,10 @@ typedef enum {
     CX_OP_QUERY, /* a = the node's query, with k or q in b; ... are its variables, then whole's */
     CX_OP_MARK,  /* a = the height of the stack */
     CX_OP_PUSH,  /* pushes b */
-    CX_OP_PUSH_ENTRY,   /* pushes b with c * ... copies */
-    CX_OP_POP,          /* a = what was pushed since the height b, as the cx_collection in option */
-    CX_OP_CHECK_SET,    /* fails if b is unset */
+    CX_OP_PUSH_ENTRY, /* pushes b with c * ... copies */
+    CX_OP_POP,        /* a = what was pushed since the height b, as the cx_collection in option */
+    CX_OP_SUMSET,     /* a = the sums of b and what was pushed since c, in relation option to ... */
+    CX_OP_CHECK_SET,  /* fails if b is unset */
     CX_OP_CHECK_LENGTH, /* fails unless b is a list of c items */
     CX_OP_CHECK_ORDER,  /* asks for all fields if lumps blur b's order, unless ... add in any order
                          */
@@ -42,23 +43,26 @@ typedef enum {
     CX_OP_EACH_START,   /* the collection loop at a = over b */
     CX_OP_DEAL_OPEN,    /* lays out the deck of the deal at a, descending if option */
     CX_OP_JUMP,
-    CX_OP_TEST,       /* jumps if b is option */
-    CX_OP_COMPARE,    /* jumps if b's relation to c is in option */
-    CX_OP_IN,         /* jumps if (b in c) is option */
-    CX_OP_IN_RANGE,   /* jumps if (b in c..the third) is option */
-    CX_OP_RANGE_NEXT, /* jumps if the loop at a has another item */
-    CX_OP_EACH_NEXT,  /* the same; if option, it gives an item once, with its copies */
-    CX_OP_RETURN,     /* returns b; a summary adds its piles from ... */
-    CX_OP_OBSERVE,    /* drops the path unless b */
-    CX_OP_MERGE,      /* ends the path in a state */
-    CX_OP_SYNC,       /* the same, if the path has branched since its last state */
-    CX_OP_DRAW,       /* a = draw(b) */
-    CX_OP_DRAW_HAND,  /* a = draw(b, c) */
-    CX_OP_UNIFORM,    /* a = uniform(b) */
-    CX_OP_CHANCE,     /* a = chance(b) */
-    CX_OP_DEAL_START, /* the deal at a = c items from b; option if they are mapped or limited */
-    CX_OP_DEAL_NEXT,  /* gives the copies of the deal's next item, perhaps none */
-    CX_OP_DEAL_END,   /* draws the rest of the deal at once; it is descending if option */
+    CX_OP_TEST,           /* jumps if b is option */
+    CX_OP_COMPARE,        /* jumps if b's relation to c is in option */
+    CX_OP_IN,             /* jumps if (b in c) is option */
+    CX_OP_IN_RANGE,       /* jumps if (b in c..the third) is option */
+    CX_OP_UNLESS_BITS,    /* jumps unless b is stored as bits */
+    CX_OP_UNLESS_OFFSETS, /* pops to b and jumps, unless near integers were pushed: one, or if
+                             option any */
+    CX_OP_RANGE_NEXT,     /* jumps if the loop at a has another item */
+    CX_OP_EACH_NEXT,      /* the same; if option, it gives an item once, with its copies */
+    CX_OP_RETURN,         /* returns b; a summary adds its piles from ... */
+    CX_OP_OBSERVE,        /* drops the path unless b */
+    CX_OP_MERGE,          /* ends the path in a state */
+    CX_OP_SYNC,           /* the same, if the path has branched since its last state */
+    CX_OP_DRAW,           /* a = draw(b) */
+    CX_OP_DRAW_HAND,      /* a = draw(b, c) */
+    CX_OP_UNIFORM,        /* a = uniform(b) */
+    CX_OP_CHANCE,         /* a = chance(b) */
+    CX_OP_DEAL_START,     /* the deal at a = c items from b; option if they are mapped or limited */
+    CX_OP_DEAL_NEXT,      /* gives the copies of the deal's next item, perhaps none */
+    CX_OP_DEAL_END,       /* draws the rest of the deal at once; it is descending if option */
     CX_OP_SUMMARY, /* a = the node's random def (...), solved apart; or jumps to its inlined copy */
 } cx_opcode;
 
@@ -69,13 +73,12 @@ enum { CX_LOOP_ITEM, CX_LOOP_COPIES };
 enum { CX_RANGE_NEXT = 1, CX_RANGE_LAST, CX_RANGE_WIDTH };
 enum { CX_EACH_COLLECTION = 2, CX_EACH_POSITION, CX_EACH_GIVEN, CX_EACH_WIDTH };
 enum {
-    CX_DEAL_DECK = 2, /* a bag, and once opened a list: item, copies, item, copies, ... */
-    CX_DEAL_POSITION,
-    CX_DEAL_LEFT,    /* items still to deal */
-    CX_DEAL_REST,    /* copies in the deck from the position on */
-    CX_DEAL_ROOM,    /* items still wanted */
-    CX_DEAL_ENDLESS, /* a boolean */
-    CX_DEAL_PILE,    /* to deplete, if anything else still refers to it */
+    CX_DEAL_DECK =
+        2, /* a bag; once opened, a list: endless, then item, copies, later copies, ... */
+    CX_DEAL_POSITION, /* in that list; until it is opened, whether the pile is endless */
+    CX_DEAL_LEFT,     /* items still to deal */
+    CX_DEAL_PILE,     /* to deplete, if anything else still refers to it */
+    CX_DEAL_ROOM,     /* items still wanted, in a deal that is this wide */
     CX_DEAL_WIDTH,
 };
 

@@ -143,8 +143,14 @@ void cx_end_deal(const cx_loop *loop, cx_compiler *c);
 bool cx_is_fold(const cx_node *call);
 int cx_compile_comprehension(const cx_node *node, cx_compiler *c);
 
+/* Whether a comprehension or a fold usually takes less time than looking it up would. */
+bool cx_is_quick(const cx_node *node);
+
 /* The bag of a one-loop comprehension's items, its collection being in a register. */
 int cx_compile_mapped_bag(const cx_node *comprehension, int collection, cx_compiler *c);
+
+/* sumsets.c. *filter is the last part, if it compares the item with a limit. */
+bool cx_is_sumset(const cx_node **filter, const cx_node *comprehension);
 
 /* liveness.c */
 typedef struct {

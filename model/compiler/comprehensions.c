@@ -16,8 +16,9 @@ typedef struct {
     goal goal;
     const cx_node *call; /* that consumes the items, or NULL */
     bool order_free;
-    bool stacked; /* no draw comes between the items, so they can wait on the stack */
-    int result;   /* or the stack's mark */
+    bool stacked;           /* no draw comes between the items, so they can wait on the stack */
+    int result;             /* or the stack's mark */
+    const cx_node *skipped; /* a part that is left out */
 } builder;
 
 typedef struct {
@@ -117,6 +118,7 @@ static void emit_round(const cx_iteration *iteration, int item, int copies, cx_c
 static void
 compile_parts(const cx_node *part, const nesting *outer, cx_compiler *c)
 {
+    part = part == outer->builder->skipped ? part->next : part;
     if (part->kind == CX_NODE_FOR_PART) {
         cx_iteration iteration = {.collection = part->first,
                                   .names = cx_second(part),
@@ -217,17 +219,60 @@ build(builder *b, const cx_node *items, int evaluated, cx_compiler *c)
     return finish_result(b, c);
 }
 
+/* Jumps to label with the result, unless the ordinary loop must run after all. */
+static void
+try_sumset(int result, const cx_node *items, const cx_node *filter, bool distinct, int label,
+           cx_compiler *c)
+{
+    builder offsets = {.goal = TO_LIST, .stacked = true, .skipped = filter};
+    int set = cx_compile_operand(items->first->first, c), ordinary = cx_new_label(c), reads[3];
+    const cx_node *member = items->first->last;
+
+    cx_emit_jump(CX_OP_UNLESS_BITS, set, CX_NO_REGISTER, 0, ordinary, c);
+    start_result(&offsets, c);
+    cx_emit_move(cx_variable(member->variable, c), cx_constant(cx_small(0), c), c);
+    compile_parts(cx_second(items), &(nesting){&offsets, CX_NO_REGISTER}, c);
+    cx_emit_jump(CX_OP_UNLESS_OFFSETS, offsets.result, CX_NO_REGISTER, distinct, ordinary, c);
+    reads[0] = set;
+    reads[1] = offsets.result;
+    reads[2] =
+        filter != NULL ? cx_compile_operand(filter->first->last, c) : cx_constant(cx_small(0), c);
+    cx_emit_reading(CX_OP_SUMSET, result, reads, CX_COUNT(reads), c)->option =
+        (uint8_t)(filter != NULL ? filter->first->symbol : CX_ANY_RELATION);
+    cx_emit_goto(label, c);
+    cx_place_label(ordinary, c);
+}
+
 int
 cx_compile_comprehension(const cx_node *node, cx_compiler *c)
 {
     builder b = {.call = node->kind == CX_NODE_CALL ? node : NULL};
-    const cx_node *items = b.call != NULL ? node->first : node;
+    const cx_node *items = b.call != NULL ? node->first : node, *filter;
+    int result, end;
 
     b.goal = b.call != NULL ? goal_of(node) : TO_LIST;
     /* Where the items are random and their order is of no interest, a bag merges more states. */
     if (b.goal == TO_LIST && (items->symbol == '{' || (b.call != NULL && items->last->random)))
         b.goal = TO_BAG;
-    return build(&b, items, CX_NO_REGISTER, c);
+    if (items->kind != CX_NODE_COMPREHENSION ||
+        (b.goal != TO_SET && (b.goal != TO_BAG || b.call != NULL)) || !cx_is_sumset(&filter, items))
+        return build(&b, items, CX_NO_REGISTER, c);
+    try_sumset(result = cx_new_registers(1, c), items, filter, b.goal == TO_SET,
+               end = cx_new_label(c), c);
+    cx_emit_move(result, build(&b, items, CX_NO_REGISTER, c), c);
+    cx_place_label(end, c);
+    return result;
+}
+
+bool
+cx_is_quick(const cx_node *node)
+{
+    const cx_node *filter;
+
+    return node->kind == CX_NODE_CALL
+               ? goal_of(node) == TO_SET && node->first->kind == CX_NODE_COMPREHENSION &&
+                     cx_is_sumset(&filter, node->first)
+               : node->symbol == '{' && cx_is_sumset(&filter, node);
 }
 
 int

@@ -57,6 +57,12 @@ read_stream(stream *res, const cx_node *node, bool order_free)
     return is_hand(node);
 }
 
+static int
+width_of(const stream *source)
+{
+    return source->limit != NULL ? CX_DEAL_WIDTH : CX_DEAL_ROOM;
+}
+
 bool
 cx_is_stream(const cx_node *collection, bool order_free)
 {
@@ -72,7 +78,7 @@ cx_end_deal(const cx_loop *loop, cx_compiler *c)
 
     if (loop->deal == CX_NO_REGISTER)
         return;
-    instruction = cx_emit_loop_step(CX_OP_DEAL_END, loop->deal, CX_DEAL_DECK, CX_DEAL_WIDTH, c);
+    instruction = cx_emit_loop_step(CX_OP_DEAL_END, loop->deal, CX_DEAL_DECK, CX_DEAL_ROOM, c);
     instruction->width = 0;
     instruction->option = loop->descending;
 }
@@ -117,8 +123,7 @@ start_deal(const cx_iteration *iteration, const stream *source, cx_compiler *c)
     instruction->point->mentioned = mentioned;
     c->registers[deal + CX_DEAL_PILE].weak = true;
     c->registers[deal + CX_DEAL_DECK].role = "the deck";
-    c->registers[deal + CX_DEAL_POSITION].role = c->registers[deal + CX_DEAL_REST].role =
-        "the place in the deck";
+    c->registers[deal + CX_DEAL_POSITION].role = "the place in the deck";
     c->registers[deal + CX_DEAL_LEFT].role = "the cards to come";
     if (source->mapping != NULL)
         cx_emit_move(deal + CX_DEAL_DECK,
@@ -128,7 +133,7 @@ start_deal(const cx_iteration *iteration, const stream *source, cx_compiler *c)
     cx_emit_order_check(source->compared || !is_hand(source->draw) ? &sorting : iteration,
                         deal + CX_DEAL_DECK, c);
     c->node = source->limit != NULL ? source->limit : source->draw;
-    cx_emit_loop_step(CX_OP_DEAL_OPEN, deal, CX_DEAL_DECK, CX_DEAL_WIDTH, c)->option =
+    cx_emit_loop_step(CX_OP_DEAL_OPEN, deal, CX_DEAL_DECK, width_of(source), c)->option =
         source->descending;
     c->node = outer;
     return deal;
@@ -179,7 +184,7 @@ cx_compile_stream(const cx_iteration *iteration, cx_compiler *c)
     cx_place_label(bottom, c);
     cx_emit_jump(CX_OP_COMPARE, deal + CX_DEAL_LEFT, zero, CX_EQUAL, end, c);
     cx_emit_merge(CX_OP_MERGE, c);
-    cx_emit_loop_step(CX_OP_DEAL_NEXT, deal, CX_DEAL_DECK, CX_DEAL_WIDTH, c);
+    cx_emit_loop_step(CX_OP_DEAL_NEXT, deal, CX_DEAL_DECK, width_of(&source), c);
     cx_emit_jump(CX_OP_COMPARE, copies, zero, CX_GREATER, top, c);
     cx_emit_goto(bottom, c);
     cx_place_label(end, c);

@@ -117,7 +117,7 @@ compile_comprehension(const cx_node *node, int target, cx_compiler *c)
     cx_function *function;
     cx_live reads;
 
-    if (!c->is_query || node->random)
+    if (!c->is_query || node->random || cx_is_quick(node))
         return cx_compile_comprehension(node, c);
     if ((function = cx_compile_outline(node, c)) == NULL)
         return 0;
@@ -180,22 +180,47 @@ cx_compile_value(const cx_node *node, int target, cx_compiler *c)
     return target;
 }
 
-static void
-compile_membership(const cx_node *node, bool sense, int label, cx_compiler *c)
+/* The operand that is a card's field, if it can be read last without changing anything. */
+static const cx_node *
+tested_field(const cx_node *node)
 {
-    const cx_node *collection = cx_second(node);
-    int reads[3] = {cx_compile_operand(node->first, c)};
-    cx_instruction *instruction;
+    if (node->last->kind == CX_NODE_FIELD)
+        return node->kind == CX_NODE_COMPARE && node->first->kind != CX_NODE_FIELD ? node->last
+                                                                                   : NULL;
+    return node->first->kind == CX_NODE_FIELD && !node->last->random ? node->first : NULL;
+}
 
-    if (collection->kind != CX_NODE_RANGE) {
-        cx_emit_jump(CX_OP_IN, reads[0], cx_compile_operand(collection, c), sense, label, c);
-        return;
+/* A field is read right before its test, so that cards need only be told apart by the result. */
+static void
+compile_relation(const cx_node *node, bool sense, int label, cx_compiler *c)
+{
+    bool in_range = node->kind == CX_NODE_IN && node->last->kind == CX_NODE_RANGE;
+    const cx_node *operands[] = {node->first, in_range ? node->last->first : node->last,
+                                 node->last->last};
+    const cx_node *field = tested_field(node);
+    size_t count = in_range ? 3 : 2, index = field == node->last;
+    cx_instruction *instruction;
+    int reads[3];
+
+    for (size_t i = 0; i < count; i++)
+        reads[i] = cx_compile_operand(
+            operands[i] == field && field != NULL ? field->first : operands[i], c);
+    if (field != NULL) {
+        int card = reads[index];
+
+        c->node = field;
+        reads[index] = cx_new_registers(1, c);
+        cx_emit(CX_OP_FIELD, reads[index], card, cx_constant(field->value, c), c)->option = true;
+        c->node = node;
     }
-    reads[1] = cx_compile_operand(collection->first, c);
-    reads[2] = cx_compile_operand(collection->last, c);
-    instruction = cx_emit_reading(CX_OP_IN_RANGE, CX_NO_REGISTER, reads, CX_COUNT(reads), c);
+    instruction =
+        cx_emit_reading(in_range ? CX_OP_IN_RANGE : CX_OP_IN, CX_NO_REGISTER, reads, count, c);
     instruction->option = sense;
     instruction->jump = label;
+    if (node->kind == CX_NODE_COMPARE) {
+        instruction->opcode = CX_OP_COMPARE;
+        instruction->option = (uint8_t)(sense ? node->symbol : CX_ANY_RELATION ^ node->symbol);
+    }
 }
 
 void
@@ -214,13 +239,8 @@ cx_compile_branch(const cx_node *node, bool sense, int label, cx_compiler *c)
         cx_compile_branch(node->first, decisive, decisive == sense ? label : end, c);
         cx_compile_branch(node->last, sense, label, c);
         cx_place_label(end, c);
-    } else if (node->kind == CX_NODE_COMPARE) {
-        int left = cx_compile_operand(node->first, c), right = cx_compile_operand(node->last, c);
-
-        cx_emit_jump(CX_OP_COMPARE, left, right,
-                     (unsigned)(sense ? node->symbol : CX_ANY_RELATION ^ node->symbol), label, c);
-    } else if (node->kind == CX_NODE_IN) {
-        compile_membership(node, sense, label, c);
+    } else if (node->kind == CX_NODE_COMPARE || node->kind == CX_NODE_IN) {
+        compile_relation(node, sense, label, c);
     } else if (node->kind == CX_NODE_LITERAL && cx_is_boolean(node->value)) {
         if (node->value == cx_boolean(sense))
             cx_emit_goto(label, c);

@@ -51,6 +51,7 @@ keeps_natural(const cx_instruction *at, const bool *natural, cx_ctx *ctx)
     case CX_OP_CALL:
     case CX_OP_QUERY:
     case CX_OP_POP:
+    case CX_OP_SUMSET:
         return false;
     case CX_OP_CHANCE:
     case CX_OP_SUMMARY: /* its inlined copy decides */

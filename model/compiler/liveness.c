@@ -62,6 +62,34 @@ transfer_liveness(uint64_t *set, const cx_instruction *instruction, const void *
         cx_set_bit(set, instruction->reads[i], true);
 }
 
+static bool
+may_take_pile(const cx_instruction *at, size_t index)
+{
+    if (at->opcode == CX_OP_BUILTIN)
+        return at->node->builtin->special != CX_ORDINARY;
+    return at->opcode == CX_OP_MOVE || at->opcode == CX_OP_CALL || at->opcode == CX_OP_QUERY ||
+           at->opcode == CX_OP_SUMMARY || at->opcode == CX_OP_RETURN ||
+           (at->opcode >= CX_OP_DRAW && index == 0);
+}
+
+/* The code before the first draw runs once. A register that only it writes is the same in every
+ * state, and simply stays in the frame, unless it may be a pile. */
+static void
+find_varying(uint64_t *varying, const cx_function *function)
+{
+    const cx_instruction *first = function->code, *end = first + function->length;
+
+    while (first < end && !first->repeats && first->opcode < CX_OP_DRAW)
+        first++;
+    for (const cx_instruction *at = first; at < end; at++) {
+        for (size_t i = 0; i < at->count; i++)
+            if (may_take_pile(at, i))
+                cx_set_bit(varying, at->reads[i], true);
+        for (int i = 0; i < at->width; i++)
+            cx_set_bit(varying, at->a + i, true);
+    }
+}
+
 static cx_status
 list_live(cx_live *live, const uint64_t *set, const cx_dataflow *flow, cx_store *store)
 {
@@ -90,6 +118,15 @@ cx_find_live(cx_function *function, cx_store *store)
     cx_dataflow flow = {.function = function, .transfer = transfer_liveness};
     cx_status status = cx_solve_dataflow(&flow, store->heap.ctx);
 
+    if (status == CX_OK) {
+        /* The row after the code's end is empty. */
+        uint64_t *varying = flow.rows + function->length * flow.words;
+
+        find_varying(varying, function);
+        /* The first merge, before that code, keeps all that it reads. */
+        for (size_t i = 2 * flow.words; i < function->length * flow.words; i++)
+            flow.rows[i] &= varying[i % flow.words];
+    }
     for (size_t i = 0; i < function->length && status == CX_OK; i++)
         if (function->code[i].opcode >= CX_OP_MERGE)
             status = list_live(&function->code[i].point->live, flow.rows + (i + 1) * flow.words,

@@ -8,6 +8,7 @@ enum {
     BOUND_TRIAL_STATES = 250000,
     BOUND_TRIAL_STEPS = 60000000,
     TERMS_TRIAL_FACTOR = 6,
+    SWEEP_TRIAL_STEPS = 20000,
 };
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     cx_ref *arguments; /* packed and lumped */
     cx_counter *counters;
     bool *floors;
+    uint64_t first_step;
+    bool is_trial; /* a sweep with every counter in the state, in case the query is small */
 } attempt;
 
 static cx_status
@@ -49,6 +52,7 @@ run_sweep(attempt *a)
         return CX_ELIMIT;
     scales->ctx = a->solver.heap->ctx;
     a->solver.scales = scales;
+    a->solver.last_step = a->is_trial ? a->first_step + SWEEP_TRIAL_STEPS : UINT64_MAX;
     status = cx_sweep(&a->solution->pmf, a->arguments, a->purpose != CX_FOR_SUMMARY, &a->solver);
     cx_scales_clear(scales);
     cx_free(scales, a->solver.heap->ctx);
@@ -132,7 +136,8 @@ start_cutting(attempt *a)
 static cx_status
 run_graph(attempt *a)
 {
-    bool may_cut = a->purpose != CX_FOR_MOMENTS && a->purpose != CX_FOR_SUMMARY;
+    bool may_cut =
+        a->solver.function->cyclic && a->purpose != CX_FOR_MOMENTS && a->purpose != CX_FOR_SUMMARY;
     uint64_t factor = a->purpose == CX_FOR_BOUND ? 1 : TERMS_TRIAL_FACTOR;
     cx_solver *solver = &a->solver;
     const cx_ctx *ctx = solver->heap->ctx;
@@ -178,9 +183,11 @@ run_once(attempt *a, const cx_question *question)
 
     *solver = (cx_solver){m, &m->store.heap, function, .pile_base = m->piles.count,
                           .key = a->arguments + function->parameter_count};
-    solver->counters = has_symbols(a) ? a->counters : NULL;
+    solver->usual = (cx_usual_denominator *)(solver->key + 2 * function->register_count);
+    solver->counters = has_symbols(a) && !a->is_trial ? a->counters : NULL;
+    a->first_step = solver->heap->ctx->steps;
     if ((status = cx_open_census(solver)) != CX_OK ||
-        (status = cx_refs_append(&solver->heap->stack, m->fields, solver->heap)) != CX_OK)
+        (status = cx_refs_append(&solver->heap->stack, m->rules, solver->heap)) != CX_OK)
         return status;
     for (size_t i = 0; i < function->parameter_count; i++) {
         a->arguments[i] = cx_lump_packed(cx_items(question->key)[CX_KEY_ARGUMENTS + i], m);
@@ -194,26 +201,26 @@ run_once(attempt *a, const cx_question *question)
 
 /* Grants the request behind a failure, if it is this query's to grant. */
 static bool
-refine(attempt *a, bool chooses_fields, cx_machine *m)
+refine(attempt *a, bool chooses_rules, cx_machine *m)
 {
     cx_heap *heap = &m->store.heap;
     cx_need need = heap->need;
 
+    if (a->solver.gave_up) {
+        a->is_trial = false;
+        return true;
+    }
     if (need == CX_NEED_BOUND || need == CX_NEED_VALUE) {
         cx_refine_counters(a->counters, heap);
         return true;
     }
-    if (need == CX_NEED_NOTHING || !chooses_fields)
+    if (need == CX_NEED_NOTHING || !chooses_rules)
         return false;
     heap->need = CX_NEED_NOTHING;
-    if (need == CX_NEED_ALL_FIELDS) {
-        m->fields = CX_UNSET;
-    } else {
-        cx_ref field = cx_make_list(&heap->subject, 1, heap);
-
-        m->fields = field == CX_NONE ? CX_NONE : cx_add(m->fields, field, heap);
-    }
-    return m->fields != CX_NONE;
+    m->rules = need == CX_NEED_ALL_FIELDS
+                   ? CX_UNSET
+                   : cx_add_rule(m->rules, heap->subject, heap->ctx->steps - a->first_step, heap);
+    return m->rules != CX_NONE;
 }
 
 static cx_status
@@ -223,14 +230,14 @@ run_attempts(attempt *a, const cx_question *question)
     cx_heap *heap = &m->store.heap;
     size_t registers = m->registers.count, piles = m->piles.count, mark = cx_mark(heap);
     /* A query that is handed lumped cards must keep to the lumping of the one that made them. */
-    bool chooses_fields =
+    bool chooses_rules =
         a->purpose != CX_FOR_SUMMARY && (cx_flags_of(question->key) & CX_LUMPED) == 0;
     cx_status status;
 
-    if (chooses_fields && (m->fields = cx_make_list(NULL, 0, heap)) == CX_NONE)
+    if (chooses_rules && (m->rules = cx_make_list(NULL, 0, heap)) == CX_NONE)
         return cx_status_of(CX_NONE, heap);
-    if (chooses_fields && m->never_lumps)
-        m->fields = CX_UNSET;
+    if (chooses_rules && m->never_lumps)
+        m->rules = CX_UNSET;
     do {
         cx_pmf_close(&a->solution->pmf, heap);
         cx_pmf_open(&a->solution->pmf, heap);
@@ -242,7 +249,7 @@ run_attempts(attempt *a, const cx_question *question)
         m->piles.count = piles;
         heap->stack.count = mark;
         heap->stack_failed = false;
-    } while (status != CX_OK && refine(a, chooses_fields, m));
+    } while (status != CX_OK && refine(a, chooses_rules, m));
     return status == CX_OK ? CX_OK : cx_status_of(CX_NONE, heap);
 }
 
@@ -252,23 +259,24 @@ cx_solve_query(cx_purpose purpose, const cx_question *question)
     const cx_function *function = question->function;
     cx_machine *m = question->m;
     cx_ctx *ctx = m->store.heap.ctx;
-    size_t words = function->parameter_count + 2 * function->register_count;
-    bool counts = function->has_counters && purpose < CX_FOR_PLAIN_TERMS &&
-                  (function->cyclic || purpose == CX_FOR_MOMENTS);
+    size_t words =
+        function->parameter_count + 2 * function->register_count + 2 * function->merge_count;
+    bool counts = function->has_counters && purpose < CX_FOR_PLAIN_TERMS;
     unsigned methods = m->methods;
-    cx_ref fields = m->fields;
+    cx_ref rules = m->rules;
     cx_status status = cx_charge(150 + function->frame_size, ctx);
     attempt *a;
 
     if (status != CX_OK || (status = cx_nest(m)) != CX_OK)
         return status;
     m->queries++;
-    m->methods = function->node->random ? CX_METHOD_DRAWS : 0;
+    m->methods = 0;
     status = CX_ELIMIT;
     if ((a = cx_alloc(1, sizeof *a + words * sizeof(cx_ref), ctx)) != NULL &&
         (!counts ||
          (a->counters = cx_alloc(function->register_count, sizeof(cx_counter), ctx)) != NULL)) {
         a->purpose = purpose;
+        a->is_trial = counts && !function->cyclic;
         a->solution = question->solution;
         a->arguments = (cx_ref *)(a + 1);
         for (size_t i = 0; counts && i < function->register_count; i++)
@@ -277,9 +285,10 @@ cx_solve_query(cx_purpose purpose, const cx_question *question)
         cx_free(a->counters, ctx);
     }
     cx_free(a, ctx);
+    m->methods |= function->node->random ? CX_METHOD_DRAWS : 0;
     question->solution->methods = m->methods;
     m->methods |= methods;
-    m->fields = fields;
+    m->rules = rules;
     m->queries--;
     m->nesting--;
     return status;

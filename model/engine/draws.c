@@ -2,7 +2,9 @@
 #include "model/engine/solver.h"
 #include "model/values/bag.h"
 
-enum { TRIAL_SUMMARIES = 1000 };
+#include <flint/ulong_extras.h>
+
+enum { TRIAL_SUMMARIES = 1000, MOST_WIDENING = 256 };
 
 cx_call
 cx_call_at(cx_ref arguments[2], const cx_instruction *at, const cx_solver *solver)
@@ -13,12 +15,36 @@ cx_call_at(cx_ref arguments[2], const cx_instruction *at, const cx_solver *solve
                      solver->heap,      solver->heap->ctx};
 }
 
+/* Chances such as k/960 reduce to different denominators, and over many rounds the states' scales
+ * would drift apart by huge factors. So the states of one merge share a multiple, if a small one
+ * will do. Sets *widening to what the numerators must be multiplied by. */
+static cx_status
+share_denominator(int64_t *widening, const fmpz_t denominator, cx_solver *solver)
+{
+    cx_usual_denominator *usual = solver->usual + solver->merge;
+    uint64_t own = (uint64_t)*denominator, multiple = FLINT_MAX(usual->multiple, 1);
+    fmpz shared;
+
+    *widening = 1;
+    if (own >> 24 == 0 && multiple % own != 0)
+        multiple *= own / n_gcd(multiple, own);
+    if (own >> 24 != 0 || multiple > MOST_WIDENING * FLINT_MAX(usual->largest, own))
+        return cx_scale_of(&solver->denominator, denominator, solver->scales);
+    *usual = (cx_usual_denominator){multiple, FLINT_MAX(usual->largest, own)};
+    *widening = (int64_t)(multiple / own);
+    shared = (fmpz)multiple;
+    return cx_scale_of(&solver->denominator, &shared, solver->scales);
+}
+
 /* pile is CX_NONE unless the draw depletes one. */
 static cx_status
 branch_on_items(const cx_instruction *at, cx_ref items, cx_ref pile, cx_solver *solver)
 {
     const fmpz size = cx_size(items);
-    cx_status status = cx_scale_of(&solver->denominator, &size, solver->scales);
+    int64_t widening = 1;
+    cx_status status = at->opcode == CX_OP_DRAW && cx_is_shuffled(cx_frame_of(solver)[at->b])
+                           ? cx_scale_of(&solver->denominator, &size, solver->scales)
+                           : share_denominator(&widening, &size, solver);
     size_t position = 0;
     cx_entry entry;
     cx_fork fork;
@@ -26,7 +52,7 @@ branch_on_items(const cx_instruction *at, cx_ref items, cx_ref pile, cx_solver *
     if (status == CX_OK)
         status = cx_open_fork(&fork, at, items, solver);
     while (status == CX_OK && cx_next_entry(&entry, &position, items)) {
-        const fmpz copies = entry.copies;
+        const fmpz copies = entry.copies * widening;
 
         cx_restore(&fork, solver)[at->a] = entry.item;
         if (pile != CX_NONE) {
@@ -72,25 +98,29 @@ branch_on_chance(const cx_instruction *at, cx_solver *solver)
     fmpq spare;
     const fmpq *p = cx_number_argument(&call, 0, &spare);
     cx_status status;
-    fmpz_t against;
+    fmpz ways[2] = {0, 0};
+    int64_t widening;
     cx_fork fork;
 
     if (p == NULL)
         return cx_status_of(CX_NONE, solver->heap);
     if (fmpz_sgn(&p->num) < 0 || fmpz_cmp(&p->num, &p->den) > 0)
         return cx_status_of(cx_bad_argument(&call, 0, "from 0 to 1"), solver->heap);
-    if ((status = cx_scale_of(&solver->denominator, &p->den, solver->scales)) != CX_OK ||
+    if ((status = share_denominator(&widening, &p->den, solver)) != CX_OK ||
         (status = cx_open_fork(&fork, at, arguments[0], solver)) != CX_OK)
         return status;
-    fmpz_init(against);
-    fmpz_sub(against, &p->den, &p->num);
+    fmpz_sub(ways, &p->den, &p->num);
+    fmpz_set(ways + 1, &p->num);
     for (int truth = 0; truth <= 1 && status == CX_OK; truth++) {
-        if (fmpz_is_zero(truth ? &p->num : against))
+        if (ways[truth] == 0)
             continue;
+        /* Only a small denominator is widened. */
+        ways[truth] *= widening;
         cx_restore(&fork, solver)[at->a] = cx_boolean(truth);
-        status = cx_follow(&fork, truth ? &p->num : against, solver);
+        status = cx_follow(&fork, ways + truth, solver);
     }
-    fmpz_clear(against);
+    fmpz_clear(ways);
+    fmpz_clear(ways + 1);
     return status;
 }
 

@@ -66,11 +66,11 @@ cx_blame_growth(size_t merge, const cx_dict *states, const cx_solver *solver)
     free(room);
     if (worst == NULL)
         return;
-    cx_set_error(ctx, CX_ELIMIT, "%s%s%s%s%s (%s:%zu) kept growing: it took %zu values or more",
+    cx_set_error(ctx, CX_ELIMIT, "%s%s%s%s%s (%s:%zu) %s: it took %zu values or more",
                  cx_ctx_error(ctx), solver->m->located ? "\n" : ". ",
                  worst->name ? "The variable '" : "A value", worst->name ? worst->name : "",
                  worst->name ? "'" : "", file_name(worst->node), cx_place_line(worst->node->place),
-                 most);
+                 solver->function->cyclic ? "kept growing" : "multiplied the states", most);
     solver->m->blamed = true;
 }
 
@@ -120,16 +120,15 @@ static void
 explain_cards(FILE *stream, const cx_solver *solver)
 {
     const cx_explanation *notes = &solver->m->explanation;
-    cx_ref fields = solver->m->fields;
+    cx_ref rules = solver->m->rules;
 
     for (size_t i = 0; i < notes->deck_count; i++) {
         fprintf(stream, "  pile: %" PRId64 " cards in %zu class%s", notes->decks[i].cards,
                 notes->decks[i].classes, notes->decks[i].classes == 1 ? "" : "es");
-        if (notes->decks[i].has_fields && fields == CX_UNSET)
+        if (notes->decks[i].has_fields && rules == CX_UNSET)
             fputs(", by every field, since cards are compared or ordered", stream);
-        for (size_t j = 0;
-             notes->decks[i].has_fields && fields != CX_UNSET && j < cx_length(fields); j++)
-            fprintf(stream, "%s%s", j == 0 ? ", by " : " and ", cx_string_of(cx_items(fields)[j]));
+        else if (notes->decks[i].has_fields)
+            cx_describe_rules(stream, rules);
         fputc('\n', stream);
     }
 }
@@ -140,7 +139,7 @@ explain_counters(FILE *stream, const cx_solver *solver)
     for (size_t i = 0; solver->counters != NULL && i < solver->function->register_count; i++) {
         const cx_register *counter = solver->function->registers + i;
 
-        if (solver->counters[i].mode == CX_IN_STATE)
+        if (solver->counters[i].mode == CX_IN_STATE || !solver->counters[i].is_used)
             continue;
         fprintf(stream, "  counter: %s (line %zu) stays out of the state",
                 counter->name ? counter->name : "a sum", cx_place_line(counter->node->place));

@@ -123,6 +123,7 @@ cx_graph_new(const cx_ref *arguments, cx_solver *solver)
         return NULL;
     graph->scales.ctx = ctx;
     graph->merge_count = merge_count;
+    graph->may_cycle = solver->function->cyclic;
     graph->maps.width = 1;
     solver->scales = &graph->scales;
     solver->arrive = arrive;

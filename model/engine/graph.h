@@ -25,6 +25,7 @@ typedef struct {
     cx_edge *edges;
     size_t edge_count, edge_capacity;
     size_t merge_count;
+    bool may_cycle;
     cx_dict *states; /* for each merge, then the outcomes; a row's payload is its node */
     cx_dict maps;
     cx_scales scales;

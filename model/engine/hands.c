@@ -101,11 +101,10 @@ typedef struct {
 static void
 set_deal(cx_ref *deal, cx_ref deck, int64_t cards, bool endless, cx_ref pile)
 {
-    deal[CX_LOOP_ITEM] = deal[CX_LOOP_COPIES] = deal[CX_DEAL_REST] = deal[CX_DEAL_ROOM] = CX_UNSET;
+    deal[CX_LOOP_ITEM] = deal[CX_LOOP_COPIES] = deal[CX_DEAL_ROOM] = CX_UNSET;
     deal[CX_DEAL_DECK] = deck;
-    deal[CX_DEAL_POSITION] = cx_small(0);
+    deal[CX_DEAL_POSITION] = cx_boolean(endless);
     deal[CX_DEAL_LEFT] = cx_small(cards);
-    deal[CX_DEAL_ENDLESS] = cx_boolean(endless);
     deal[CX_DEAL_PILE] = pile;
 }
 
@@ -252,7 +251,6 @@ cx_branch_hand(const cx_instruction *at, cx_solver *solver)
     enumeration e = {0};
     size_t position = 0;
     const fmpz one = 1;
-    cx_entry entry;
     cx_ref bag = CX_NONE;
     cx_status status = read_hand(&e, &bag, at, solver);
 
@@ -263,11 +261,9 @@ cx_branch_hand(const cx_instruction *at, cx_solver *solver)
                  e.pile != CX_NONE ? e.pile : CX_UNSET);
         return cx_follow(&e.fork, &one, solver);
     }
-    while (cx_next_entry(&entry, &position, bag))
-        e.kinds++;
-    if ((e.deck = cx_alloc(e.kinds, 2 * sizeof entry, solver->heap->ctx)) == NULL)
+    e.kinds = cx_kinds(bag);
+    if ((e.deck = cx_alloc(e.kinds, 2 * sizeof(cx_entry), solver->heap->ctx)) == NULL)
         return CX_ELIMIT;
-    position = 0;
     for (size_t i = 0; i < e.kinds; i++)
         cx_next_entry(e.deck + i, &position, bag);
     return enumerate(&e, solver);
@@ -276,8 +272,16 @@ cx_branch_hand(const cx_instruction *at, cx_solver *solver)
 static cx_entry
 entry_at(cx_ref deck, size_t position)
 {
-    return (cx_entry){cx_items(deck)[2 * position],
-                      cx_small_value(cx_items(deck)[2 * position + 1])};
+    return (cx_entry){cx_items(deck)[position], cx_small_value(cx_items(deck)[position + 1])};
+}
+
+/* The copies in an opened deck from this position on. */
+static int64_t
+rest_from(cx_ref deck, size_t position)
+{
+    return position == cx_length(deck)
+               ? 0
+               : entry_at(deck, position).copies + cx_small_value(cx_items(deck)[position + 2]);
 }
 
 cx_status
@@ -287,9 +291,9 @@ cx_end_dealing(const cx_instruction *at, cx_solver *solver)
     size_t position = (size_t)cx_small_value(deal[CX_DEAL_POSITION]);
     cx_ref deck = deal[CX_DEAL_DECK];
     enumeration e = {.pile = deal[CX_DEAL_PILE],
-                     .endless = deal[CX_DEAL_ENDLESS] == CX_TRUE,
-                     .kinds = cx_length(deck) / 2 - position,
-                     .size = cx_small_value(deal[CX_DEAL_REST]),
+                     .endless = cx_items(deck)[0] == CX_TRUE,
+                     .kinds = (cx_length(deck) - position) / 3,
+                     .size = rest_from(deck, position),
                      .cards = cx_small_value(deal[CX_DEAL_LEFT])};
     cx_status status = cx_open_fork(&e.fork, at, deck, solver);
     fmpz_t ways;
@@ -300,7 +304,7 @@ cx_end_dealing(const cx_instruction *at, cx_solver *solver)
         if ((e.deck = cx_alloc(e.kinds, 2 * sizeof(cx_entry), solver->heap->ctx)) == NULL)
             return CX_ELIMIT;
         for (size_t i = 0; i < e.kinds; i++)
-            e.deck[at->option ? e.kinds - 1 - i : i] = entry_at(deck, position + i);
+            e.deck[at->option ? e.kinds - 1 - i : i] = entry_at(deck, position + 3 * i);
         return enumerate(&e, solver);
     }
     fmpz_init(ways);
@@ -332,21 +336,21 @@ sum_remaining_ways(choice *c, cx_ctx *ctx)
 cx_status
 cx_branch_deal(const cx_instruction *at, cx_solver *solver)
 {
-    cx_ref *deal = cx_frame_of(solver) + at->a, pile = deal[CX_DEAL_PILE];
-    int64_t position = cx_small_value(deal[CX_DEAL_POSITION]);
-    int64_t room = deal[CX_DEAL_ROOM] == CX_UNSET ? INT64_MAX : cx_small_value(deal[CX_DEAL_ROOM]);
-    choice c = {.endless = deal[CX_DEAL_ENDLESS] == CX_TRUE};
+    cx_ref *deal = cx_frame_of(solver) + at->a, pile = deal[CX_DEAL_PILE],
+           deck = deal[CX_DEAL_DECK];
+    size_t position = (size_t)cx_small_value(deal[CX_DEAL_POSITION]);
+    int64_t room = at->width == CX_DEAL_WIDTH ? cx_small_value(deal[CX_DEAL_ROOM]) : INT64_MAX;
+    choice c = {.endless = cx_items(deck)[0] == CX_TRUE};
     cx_ctx *ctx = solver->heap->ctx;
     cx_status status =
-        first_choice(&c, entry_at(deal[CX_DEAL_DECK], (size_t)position),
-                     cx_small_value(deal[CX_DEAL_LEFT]), cx_small_value(deal[CX_DEAL_REST]), ctx);
+        first_choice(&c, entry_at(deck, position), cx_small_value(deal[CX_DEAL_LEFT]),
+                     rest_from(deck, position), ctx);
     cx_fork fork;
 
     deal[CX_LOOP_ITEM] = c.entry.item;
-    deal[CX_DEAL_POSITION] = cx_small(position + 1);
-    deal[CX_DEAL_REST] = cx_small(c.rest);
+    deal[CX_DEAL_POSITION] = cx_small((int64_t)position + 3);
     if (status == CX_OK)
-        status = cx_open_fork(&fork, at, deal[CX_DEAL_DECK], solver);
+        status = cx_open_fork(&fork, at, deck, solver);
     for (bool more = true; more && status == CX_OK; more = next_choice(&c)) {
         cx_entry taken = {c.entry.item, FLINT_MIN(c.taken, room)};
 

@@ -19,4 +19,8 @@ typedef struct {
 cx_status cx_heights_init(cx_heights *heights, const cx_tally *tally, cx_heap *heap);
 void cx_heights_clear(cx_heights *heights, cx_ctx *ctx);
 
+/* spread.c: completes pmf at once, for a graph without cycles, unless its heights are not integers
+ * near each other. */
+cx_status cx_spread(cx_pmf *pmf, const cx_heights *heights, cx_tally *tally, cx_heap *heap);
+
 #endif

@@ -118,6 +118,9 @@ cx_listing_start(cx_pmf *pmf, cx_tally *tally, cx_heap *heap)
         cx_listing_free(tally, heap);
         return status;
     }
+    if (!graph->may_cycle &&
+        ((status = cx_spread(pmf, &l->heights, tally, heap)) != CX_OK || pmf->complete))
+        return status;
     if ((status = cx_order_init(&l->order, graph, l->heights.climbs, ctx)) != CX_OK)
         return status;
     if ((l->chains = cx_alloc(l->order.count, sizeof(cx_chain *), ctx)) == NULL ||

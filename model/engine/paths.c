@@ -133,6 +133,7 @@ cx_expand(size_t merge, const cx_ref *key, cx_solver *solver)
     cx_status status;
 
     solver->states++;
+    solver->merge = merge;
     solver->denominator = CX_UNIT_SCALE;
     if ((status = unpack(key, point->live.registers, point->live.count, solver)) != CX_OK ||
         (status = cx_safe_point(STATE_STEPS + point->live.count, m)) != CX_OK)

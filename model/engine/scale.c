@@ -1,5 +1,4 @@
 #include "model/engine/weight.h"
-#include "model/values/heap.h"
 
 #include <string.h>
 

@@ -47,13 +47,13 @@ cx_forget_solutions(cx_machine *m)
 
 /* Sets *row to the question's row of m->solved, which keeps its key alive. */
 static cx_status
-find_row(size_t *row, cx_question *question, cx_ref fields, const cx_ref *arguments)
+find_row(size_t *row, cx_question *question, cx_ref rules, const cx_ref *arguments)
 {
     cx_heap *heap = &question->m->store.heap;
     size_t mark = cx_mark(heap), length;
 
     cx_push(question->function->shape, heap);
-    cx_push(fields, heap);
+    cx_push(rules, heap);
     for (size_t i = 0; i < question->function->parameter_count; i++)
         cx_push(arguments[i], heap);
     if (!cx_pop(&length, mark, heap) ||
@@ -340,7 +340,7 @@ cx_summarise(const cx_instruction *at, cx_solver *caller)
                                    ? (cx_ref)i << 8 | CX_ALIAS
                                    : CX_UNSET;
     question.function = definition->summary;
-    if (find_row(&row, &question, m->fields, words) != CX_OK)
+    if (find_row(&row, &question, m->rules, words) != CX_OK)
         return CX_NONE;
     at->point->calls++;
     if ((summary = cx_row(&m->solved, row)[1]) == CX_UNSET) {

@@ -19,7 +19,7 @@ typedef struct cx_solution {
 typedef struct {
     cx_machine *m;
     const cx_function *function;
-    cx_ref key; /* the list of the function's shape, the fields of a summary, and the arguments */
+    cx_ref key; /* the list of the function's shape, the rules of a summary, and the arguments */
     cx_solution *solution;
 } cx_question;
 

@@ -12,6 +12,7 @@
 typedef struct {
     enum { CX_IN_STATE, CX_FREE, CX_BOUNDED } mode;
     unsigned tries;
+    bool is_used; /* it has been a symbol */
     int64_t bound;
 } cx_counter;
 
@@ -19,6 +20,11 @@ typedef struct {
     uint64_t states;
     size_t *values; /* the most that each word took at one time */
 } cx_census;
+
+/* A multiple of the denominators met so far, and the largest of them. */
+typedef struct {
+    uint64_t multiple, largest;
+} cx_usual_denominator;
 
 typedef struct cx_solver {
     cx_machine *m;
@@ -31,10 +37,14 @@ typedef struct cx_solver {
     const bool *floors;   /* if set, a path is cut once a flagged word passes bound */
     cx_ref bound;
     bool was_cut;
-    bool dropped;         /* a path failed an observation or was cut */
-    cx_scale denominator; /* of the weights from the state being expanded */
-    cx_census *census;    /* for each merge, if an explanation is wanted */
+    bool dropped;                /* a path failed an observation or was cut */
+    cx_scale denominator;        /* of the weights from the state being expanded */
+    size_t merge;                /* of the state being expanded */
+    cx_usual_denominator *usual; /* for each merge */
+    cx_census *census;           /* for each merge, if an explanation is wanted */
     uint64_t states;
+    uint64_t last_step; /* past which a sweep gives up */
+    bool gave_up;
 
     /* Takes a path's end. An outcome has the index merge_count and a key of one word. map lists
      * the form that each of the new state's symbols stands for; it is CX_UNSET if there is none. */

@@ -55,6 +55,9 @@ expand_pool(size_t merge, sweep *s, cx_solver *solver)
         s->divisor = CX_UNIT_SCALE;
         status = cx_expand(merge, cx_row(&pool->table, i), solver);
         cx_weight_clear(pool->weights + i, solver->heap->ctx);
+        solver->gave_up = status == CX_OK && solver->heap->ctx->steps > solver->last_step;
+        if (solver->gave_up)
+            status = CX_EUNSOLVED;
     }
     if (status == CX_OK) {
         s->waiting -= pool->table.count;

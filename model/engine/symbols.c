@@ -77,7 +77,7 @@ cx_abstract_state(cx_ref *map, cx_ref *key, const cx_live *live, cx_solver *solv
     symbol_list list = {solver->key + room, 0, room, solver->heap};
 
     for (size_t i = 0; i < live->count; i++) {
-        const cx_counter *counter = solver->counters + live->registers[i];
+        cx_counter *counter = solver->counters + live->registers[i];
 
         if (counter->mode != CX_IN_STATE && (cx_is_number(key[i]) || cx_is_form(key[i])))
             key[i] = abstract_counter(&list, key[i], counter, (uint32_t)live->registers[i]);
@@ -87,6 +87,7 @@ cx_abstract_state(cx_ref *map, cx_ref *key, const cx_live *live, cx_solver *solv
                          : abstract_value(&list, key[i]);
         if (key[i] == CX_NONE)
             return cx_status_of(CX_NONE, solver->heap);
+        counter->is_used = counter->is_used || cx_is_form(key[i]);
     }
     *map =
         list.count == 0 ? CX_UNSET : cx_intern(CX_KIND_LIST, list.forms, list.count, solver->heap);

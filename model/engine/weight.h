@@ -6,6 +6,7 @@
 #define CX_MODEL_WEIGHT_H
 
 #include "core/arithmetic.h"
+#include "model/values/heap.h"
 
 typedef uint32_t cx_scale;
 
@@ -78,12 +79,5 @@ void cx_weight_clear(cx_weight *weight, cx_ctx *ctx);
 void cx_weights_free(cx_weight *weights, size_t count, cx_ctx *ctx);
 
 cx_status cx_weight_value(fmpq_t res, const cx_weight *weight, cx_scales *scales);
-
-/* The storage that an integer holds outside its word. */
-static inline uint64_t
-cx_integer_bytes(const fmpz_t integer)
-{
-    return COEFF_IS_MPZ(*integer) ? 48 + 8 * (uint64_t)mpz_size(COEFF_TO_PTR(*integer)) : 0;
-}
 
 #endif

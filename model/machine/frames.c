@@ -29,7 +29,7 @@ cx_machine_init(cx_machine *m)
     cx_refs_open(&m->store.literals, &m->store.heap);
     cx_refs_open(&m->registers, &m->store.heap);
     cx_refs_open(&m->piles, &m->store.heap);
-    m->fields = CX_UNSET;
+    m->rules = CX_UNSET;
     m->recent = (cx_dict){.width = 1, .payload = 2};
     m->solved = (cx_dict){.width = 1, .payload = 1};
 }
@@ -40,6 +40,7 @@ cx_machine_clear(cx_machine *m)
     cx_heap *heap = &m->store.heap;
 
     cx_forget_solutions(m);
+    cx_dict_clear(&m->tests, heap);
     cx_forget_calls(true, m);
     cx_refs_close(&m->store.literals, heap);
     cx_refs_close(&m->registers, heap);
@@ -238,7 +239,7 @@ cx_ref
 cx_constant_value(cx_definition *constant, cx_machine *m)
 {
     unsigned methods = m->methods;
-    cx_ref fields = m->fields, value;
+    cx_ref rules = m->rules, value;
 
     if (constant->value == CX_NONE) {
         if (constant->evaluating)
@@ -247,12 +248,12 @@ cx_constant_value(cx_definition *constant, cx_machine *m)
         if (cx_nest(m) != CX_OK)
             return CX_NONE;
         constant->evaluating = true;
-        m->fields = CX_UNSET;
+        m->rules = CX_UNSET;
         m->methods = 0;
         value = cx_run_definition(constant, NULL, m);
         constant->methods = m->methods;
         constant->evaluating = false;
-        m->fields = fields;
+        m->rules = rules;
         m->nesting--;
         if (cx_refs_append(&m->store.literals, value, &m->store.heap) != CX_OK)
             return CX_NONE;

@@ -29,10 +29,11 @@ typedef struct cx_machine {
     unsigned nesting; /* of queries, summaries and constants */
     unsigned queries; /* those of them that are not constants */
     unsigned methods;
-    cx_ref fields;    /* the list of the fields by which piles tell cards apart; CX_UNSET for all */
-    bool never_lumps; /* for tests */
-    bool located;     /* the last error shows its place */
-    bool blamed;      /* and the variable that multiplied the states */
+    cx_ref rules;  /* the list of those by which piles tell cards apart; CX_UNSET for all fields */
+    cx_dict tests; /* that rules refer to */
+    bool never_lumps;    /* for tests */
+    bool located;        /* the last error shows its place */
+    bool blamed;         /* and the variable that multiplied the states */
     cx_function *cached; /* the plain functions that hold results */
     cx_dict recent;      /* results of built-ins and lumping, until the next collection */
     cx_dict solved;      /* for each query and its arguments, an index into solutions */
@@ -123,16 +124,26 @@ cx_pack_pile(cx_ref pile, const cx_ref *r, const int *earlier, size_t count, con
 void cx_pack(cx_ref *words, const cx_ref *r, const int *registers, size_t count,
              const cx_machine *m);
 
-/* The bag with its cards reduced to m->fields. */
-cx_ref cx_lump(cx_ref bag, cx_machine *m);
-
 /* Lumps the pile that a packed word holds, if it holds one. */
 cx_ref cx_lump_packed(cx_ref word, cx_machine *m);
 
 /* shuffled, endless, put_back, and len of a pile. */
 cx_ref cx_pile_builtin(cx_call *call, cx_machine *m);
 
+/* lumping.c */
+
+/* The bag with each card replaced by its class under m->rules. */
+cx_ref cx_lump(cx_ref bag, cx_machine *m);
+
+/* CX_HIDDEN for a field that lumping has left out. */
 cx_ref cx_field(cx_ref card, cx_ref name, cx_heap *heap);
+
+/* For a hidden field that is only tested, a value that gives the same result; or else a request. */
+cx_ref cx_hidden_field(const cx_instruction *read, const cx_ref *r, cx_machine *m);
+
+/* Grants that request, after an attempt of this many steps. */
+cx_ref cx_add_rule(cx_ref rules, cx_ref request, uint64_t steps, cx_heap *heap);
+void cx_describe_rules(FILE *stream, cx_ref rules);
 
 /* engine/query.c */
 cx_ref cx_answer_query(const cx_instruction *at, size_t base, cx_machine *m);

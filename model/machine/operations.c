@@ -200,32 +200,28 @@ check_order(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
 static cx_ref
 open_deal(const cx_instruction *at, cx_ref *deal, cx_heap *heap)
 {
-    cx_ref bag = deal[CX_DEAL_DECK], room = deal[CX_DEAL_ROOM];
-    size_t mark = cx_mark(heap), position = 0;
+    cx_ref bag = deal[CX_DEAL_DECK], arguments[] = {bag, deal[CX_DEAL_ROOM]};
+    cx_call call = {at->node->builtin, arguments, 2, at->node->place, 0, heap, heap->ctx};
+    size_t mark = cx_mark(heap), position = 0, kinds = cx_kinds(bag);
+    int64_t earlier = 0;
     cx_entry entry;
+    ulong room;
 
     if (cx_special_of(at->node) == CX_SPECIAL_DEAL && cx_flags_of(bag) != 0)
         return cx_request_detail(bag, heap);
-    if (room != CX_UNSET) {
-        cx_ref arguments[] = {bag, room};
-        cx_call call = {at->node->builtin, arguments, 2, at->node->place, 0, heap, heap->ctx};
-        ulong wanted;
+    if ((at->width == CX_DEAL_WIDTH && !cx_natural_argument(&room, &call, 1)) ||
+        cx_refs_reserve(&heap->stack, 1 + 3 * kinds, heap) != CX_OK)
+        return CX_NONE;
+    heap->stack.items[mark] = deal[CX_DEAL_POSITION];
+    heap->stack.count += 1 + 3 * kinds;
+    for (size_t i = 0; cx_next_entry(&entry, &position, bag); i++, earlier += entry.copies) {
+        cx_ref *triple = heap->stack.items + mark + 1 + 3 * (at->option ? kinds - 1 - i : i);
 
-        if (!cx_natural_argument(&wanted, &call, 1))
-            return CX_NONE;
+        triple[0] = entry.item;
+        triple[1] = cx_small(entry.copies);
+        triple[2] = cx_small(at->option ? earlier : cx_size(bag) - earlier - entry.copies);
     }
-    while (cx_next_entry(&entry, &position, bag))
-        cx_push_entry(entry.item, entry.copies, heap);
-    for (size_t low = mark, high = heap->stack.count;
-         at->option && !heap->stack_failed && low + 2 < high; low += 2, high -= 2) {
-        cx_entry *ends[] = {(void *)(heap->stack.items + low),
-                            (void *)(heap->stack.items + high - 2)};
-
-        entry = *ends[0];
-        *ends[0] = *ends[1];
-        *ends[1] = entry;
-    }
-    deal[CX_DEAL_REST] = cx_small(cx_size(bag));
+    deal[CX_DEAL_POSITION] = cx_small(1);
     deal[CX_DEAL_DECK] = cx_pop_list(mark, heap);
     return deal[CX_DEAL_DECK] == CX_NONE ? CX_NONE : CX_UNSET;
 }
@@ -285,6 +281,8 @@ cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m)
         return cx_small((int64_t)cx_mark(heap));
     case CX_OP_POP:
         return pop(at->option, (size_t)cx_small_value(b), heap);
+    case CX_OP_SUMSET:
+        return cx_pop_sumset(b, (size_t)cx_small_value(c), at->option, r[at->reads[2]], heap);
     case CX_OP_CHECK_SET:
         return check_set(at->node, b, heap);
     case CX_OP_CHECK_LENGTH:
@@ -325,6 +323,18 @@ is_in_range(cx_ref item, cx_ref first, cx_ref last, cx_heap *heap)
     return cx_is_form(item) ? cx_request_detail(item, heap) : cx_boolean(cx_is_integer(item));
 }
 
+static bool
+keep_offsets(size_t mark, bool several, cx_heap *heap)
+{
+    bool fit = heap->stack.count == mark + 1 || (several && heap->stack.count > mark);
+
+    for (size_t i = mark; fit && i < heap->stack.count; i++)
+        fit = cx_is_small(heap->stack.items[i]);
+    if (!fit)
+        heap->stack.count = mark;
+    return fit;
+}
+
 cx_ref
 cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
 {
@@ -336,6 +346,10 @@ cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
             return CX_NONE;
         return cx_boolean((at->option >> (order + 1) & 1) != 0);
     }
+    if (at->opcode == CX_OP_UNLESS_BITS)
+        return cx_boolean(cx_kind_of(b) != CX_KIND_BITS);
+    if (at->opcode == CX_OP_UNLESS_OFFSETS)
+        return cx_boolean(!keep_offsets((size_t)cx_small_value(b), at->option, heap));
     if (at->opcode == CX_OP_IN_RANGE)
         truth = is_in_range(b, c, r[at->reads[2]], heap);
     else if (at->opcode != CX_OP_IN)

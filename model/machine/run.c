@@ -54,6 +54,14 @@ item(const cx_instruction *at, cx_ref *r, cx_machine *m)
 }
 
 static inline cx_ref
+field(const cx_instruction *at, const cx_ref *r, cx_machine *m)
+{
+    cx_ref value = cx_field(r[at->b], r[at->c], &m->store.heap);
+
+    return value == CX_HIDDEN ? cx_hidden_field(at, r, m) : value;
+}
+
+static inline cx_ref
 compare(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
 {
     int64_t a = (int64_t)r[at->b], b = (int64_t)r[at->c];
@@ -159,7 +167,7 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
             value = item(at, r, m);
             break;
         case CX_OP_FIELD:
-            value = cx_field(r[at->b], r[at->c], heap);
+            value = field(at, r, m);
             break;
         case CX_OP_PUSH:
             value = cx_refs_append(&heap->stack, r[at->b], heap) == CX_OK ? CX_UNSET : CX_NONE;
@@ -179,6 +187,8 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
             goto jump;
         case CX_OP_IN:
         case CX_OP_IN_RANGE:
+        case CX_OP_UNLESS_BITS:
+        case CX_OP_UNLESS_OFFSETS:
             value = cx_decide(at, r, heap);
             goto jump;
         case CX_OP_RANGE_NEXT:
@@ -235,7 +245,7 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
         continue;
     jump:
         if (value == CX_NONE || (value == CX_TRUE && at->jump <= 0 &&
-                                 cx_safe_point(1 + (uint64_t)-at->jump / 2, m) != CX_OK))
+                                 cx_safe_point(2 + (uint64_t)-at->jump * 3 / 4, m) != CX_OK))
             break;
         at += value == CX_TRUE ? at->jump : 1;
     }

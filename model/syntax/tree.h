@@ -38,8 +38,6 @@ typedef enum {
     CX_NODE_OBSERVE, /* condition */
 } cx_node_kind;
 
-typedef enum { CX_LESS = 1, CX_EQUAL = 2, CX_GREATER = 4, CX_ANY_RELATION = 7 } cx_relation;
-
 typedef struct cx_definition cx_definition;
 typedef struct cx_module cx_module;
 

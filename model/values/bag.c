@@ -1,78 +1,11 @@
-#include "model/values/bag.h"
+#include "model/values/bits.h"
 
 #include <string.h>
-
-enum { MOST_BIT_WORDS = 32, SPAN = 64 * MOST_BIT_WORDS };
-
-/* Bits for the integers from base on. The word before the bits makes room for an object's base. */
-typedef struct {
-    int64_t base;
-    size_t length;
-    uint64_t words[1 + MOST_BIT_WORDS];
-} window;
 
 static const cx_entry *
 entries_of(cx_ref bag)
 {
     return (const void *)cx_items(bag);
-}
-
-static int64_t
-first_bit(cx_ref set)
-{
-    return (int64_t)cx_items(set)[0];
-}
-
-static int64_t
-last_bit(cx_ref set)
-{
-    size_t length = cx_length(set);
-
-    return first_bit(set) + 64 * (int64_t)(length - 1) - 1 -
-           __builtin_clzll(cx_items(set)[length - 1]);
-}
-
-/* Whether the integers from least to most fit in one window, which is then cleared. */
-static bool
-open_window(window *bits, int64_t least, int64_t most)
-{
-    bits->base = least & ~(int64_t)63;
-    if (most - bits->base >= SPAN)
-        return false;
-    bits->length = (size_t)(most - bits->base) / 64 + 1;
-    for (size_t i = 1; i <= bits->length; i++)
-        bits->words[i] = 0;
-    return true;
-}
-
-static uint64_t *
-word_for(window *bits, int64_t integer)
-{
-    return bits->words + 1 + (size_t)(integer - bits->base) / 64;
-}
-
-static cx_ref
-close_window(window *bits, cx_heap *heap)
-{
-    size_t skipped = 0;
-
-    while (bits->length > 0 && bits->words[bits->length] == 0)
-        bits->length--;
-    if (bits->length == 0)
-        return cx_intern(CX_KIND_BAG, bits->words, 0, heap);
-    while (bits->words[1 + skipped] == 0)
-        skipped++;
-    bits->words[skipped] = (uint64_t)(bits->base + 64 * (int64_t)skipped);
-    return cx_intern(CX_KIND_BITS, bits->words + skipped, 1 + bits->length - skipped, heap);
-}
-
-/* The set's bits for the 64 integers from base, a multiple of 64. */
-static uint64_t
-bits_at(cx_ref set, int64_t base)
-{
-    uint64_t index = (uint64_t)((base - first_bit(set)) / 64);
-
-    return index < cx_length(set) - 1 ? cx_items(set)[1 + index] : 0;
 }
 
 bool
@@ -106,6 +39,13 @@ cx_size(cx_ref collection)
 {
     return cx_is_list(collection) ? (int64_t)cx_length(collection)
                                   : cx_object_of(collection)->total;
+}
+
+size_t
+cx_kinds(cx_ref collection)
+{
+    return cx_kind_of(collection) == CX_KIND_BAG ? cx_length(collection) / 2
+                                                 : (size_t)cx_size(collection);
 }
 
 cx_ref
@@ -305,28 +245,6 @@ merged_copies(cx_bag_rule rule, int64_t a, int64_t b)
     }
 }
 
-/* Merges two sets word by word, unless the result is no set of near integers. */
-static bool
-merge_bits(window *bits, cx_bag_rule rule, cx_ref a, cx_ref b)
-{
-    if (cx_kind_of(a) != CX_KIND_BITS || cx_kind_of(b) != CX_KIND_BITS ||
-        !open_window(bits, FLINT_MIN(first_bit(a), first_bit(b)),
-                     FLINT_MAX(last_bit(a), last_bit(b))))
-        return false;
-    for (size_t i = 0; i < bits->length; i++) {
-        int64_t base = bits->base + 64 * (int64_t)i;
-        uint64_t x = bits_at(a, base), y = bits_at(b, base);
-
-        if (rule == CX_BAG_SUM && (x & y) != 0)
-            return false;
-        if (rule == CX_BAG_DIFFERENCE)
-            bits->words[1 + i] = x & ~y;
-        else
-            bits->words[1 + i] = rule == CX_BAG_INTERSECTION ? x & y : x | y;
-    }
-    return true;
-}
-
 cx_ref
 cx_merge_bags(cx_bag_rule rule, cx_ref a, cx_ref b, cx_heap *heap)
 {
@@ -414,76 +332,4 @@ cx_list_entries(cx_ref bag, cx_heap *heap)
     while (!heap->stack_failed && cx_next_entry(&entry, &position, bag))
         cx_push(cx_make_list((cx_ref[]){entry.item, cx_small(entry.copies)}, 2, heap), heap);
     return cx_pop_list(mark, heap);
-}
-
-/* The set's bits for the 64 integers from any start. */
-static uint64_t
-bits_from(cx_ref set, int64_t start)
-{
-    int64_t base = start & ~(int64_t)63, skipped = start & 63;
-
-    return bits_at(set, base) >> skipped |
-           (skipped == 0 ? 0 : bits_at(set, base + 64) << (64 - skipped));
-}
-
-cx_ref
-cx_shift_bag(cx_ref bag, cx_ref offset, cx_heap *heap)
-{
-    int64_t by = cx_small_value(offset);
-    size_t mark = cx_mark(heap), position = 0;
-    cx_entry entry;
-    window bits;
-
-    if (cx_kind_of(bag) == CX_KIND_BITS && cx_is_small(offset) &&
-        first_bit(bag) + by >= COEFF_MIN && last_bit(bag) + by <= COEFF_MAX &&
-        open_window(&bits, first_bit(bag) + by, last_bit(bag) + by)) {
-        for (size_t i = 0; i < bits.length; i++)
-            bits.words[1 + i] = bits_from(bag, bits.base + 64 * (int64_t)i - by);
-        return close_window(&bits, heap);
-    }
-    if (cx_charge(cx_length(bag), heap->ctx) != CX_OK)
-        return CX_NONE;
-    while (!heap->stack_failed && cx_next_entry(&entry, &position, bag))
-        cx_push_entry(cx_add(entry.item, offset, heap), entry.copies, heap);
-    return pop_ascending(mark, heap);
-}
-
-/* The bits below this position in a word. */
-static uint64_t
-bits_below(int64_t position)
-{
-    if (position >= 64)
-        return UINT64_MAX;
-    return position <= 0 ? 0 : (UINT64_C(1) << position) - 1;
-}
-
-cx_ref
-cx_clip_bag(cx_ref bag, cx_ref least, cx_ref most, cx_heap *heap)
-{
-    size_t mark = cx_mark(heap), position = 0;
-    cx_entry entry;
-    window bits;
-
-    if (cx_kind_of(bag) == CX_KIND_BITS && cx_is_small(least & most) &&
-        open_window(&bits, first_bit(bag), last_bit(bag))) {
-        for (size_t i = 0; i < bits.length; i++) {
-            int64_t base = bits.base + 64 * (int64_t)i;
-
-            bits.words[1 + i] = bits_at(bag, base) & ~bits_below(cx_small_value(least) - base) &
-                                bits_below(cx_small_value(most) - base + 1);
-        }
-        return close_window(&bits, heap);
-    }
-    if (cx_charge(2 * cx_length(bag), heap->ctx) != CX_OK)
-        return CX_NONE;
-    while (!heap->stack_failed && cx_next_entry(&entry, &position, bag)) {
-        int low, high;
-
-        if (cx_compare(&low, entry.item, least, heap) != CX_OK ||
-            cx_compare(&high, entry.item, most, heap) != CX_OK)
-            cx_push(CX_NONE, heap);
-        else if (low >= 0 && high <= 0)
-            cx_push_entry(entry.item, entry.copies, heap);
-    }
-    return pop_ascending(mark, heap);
 }

@@ -18,9 +18,9 @@ cx_ref cx_bag_remove(cx_ref bag, size_t position, int64_t copies, cx_heap *heap)
 /* The bag of the distinct items among those pushed since mark. */
 cx_ref cx_pop_set(size_t mark, cx_heap *heap);
 
-/* The bag with a number added to each item, and the bag of the items from least to most. */
-cx_ref cx_shift_bag(cx_ref bag, cx_ref offset, cx_heap *heap);
-cx_ref cx_clip_bag(cx_ref bag, cx_ref least, cx_ref most, cx_heap *heap);
+/* The set of the sums of a member of this set of numbers and a number pushed since mark, kept if
+ * their cx_relation to limit is among these. */
+cx_ref cx_pop_sumset(cx_ref set, size_t mark, unsigned relations, cx_ref limit, cx_heap *heap);
 
 /* The order in which bags store items. Unlike cx_compare, it takes lumped cards as they are. */
 cx_status cx_storage_order(int *order, cx_ref a, cx_ref b, cx_heap *heap);

@@ -64,15 +64,12 @@ discard(cx_value *value)
 static cx_value *
 export_collection(cx_type type, cx_ref collection, cx_heap *heap)
 {
-    size_t length = 0, position = 0;
+    size_t length = cx_kinds(collection), position = 0;
     cx_value *value;
     cx_entry entry;
 
-    while (cx_next_entry(&entry, &position, collection))
-        length++;
     if ((value = cx_value_new(type, length, heap->ctx)) == NULL)
         return NULL;
-    position = 0;
     for (size_t i = 0; i < length && cx_next_entry(&entry, &position, collection); i++) {
         if ((value->items[i] = cx_export(entry.item, heap)) == NULL)
             return discard(value);

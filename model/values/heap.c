@@ -1,15 +1,10 @@
-#include "model/values/heap.h"
+#include "model/values/cells.h"
 
 #include <flint/fmpz_vec.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SLOTS = 1024, LEAST_HEADROOM = 8 << 20, MALLOC_OVERHEAD = 16 };
-
-struct cx_slot {
-    uint64_t hash;
-    cx_object *object;
-};
+enum { FIRST_SLOTS = 1024, LEAST_HEADROOM = 2 << 20, TAG_SHIFT = 48 };
 
 void
 cx_heap_init(cx_heap *heap)
@@ -38,81 +33,47 @@ cx_refs_close(cx_refs *refs, cx_heap *heap)
     memset(refs, 0, sizeof *refs);
 }
 
+/* What FLINT holds for the object, outside its cell. */
 static uint64_t
-integer_bytes(const fmpz_t integer)
+outside_bytes(cx_kind kind, const void *words)
 {
-    return COEFF_IS_MPZ(*integer) ? 48 + 8 * (uint64_t)fmpz_size(integer) : 0;
-}
-
-static uint64_t
-object_bytes(cx_kind kind, const void *words, size_t length)
-{
-    uint64_t bytes = MALLOC_OVERHEAD + sizeof(cx_object) + length * sizeof(cx_ref);
+    uint64_t bytes = 0;
 
     if (kind == CX_KIND_BIG) {
         const fmpq *number = words;
 
-        bytes += integer_bytes(fmpq_numref(number)) + integer_bytes(fmpq_denref(number));
+        bytes += cx_integer_bytes(&number->num) + cx_integer_bytes(&number->den);
     } else if (kind == CX_KIND_SERIES) {
         const cx_series *series = words;
 
         for (slong i = 0; i < series->poly->length; i++)
-            bytes += sizeof(fmpz) + integer_bytes(series->poly->coeffs + i);
+            bytes += sizeof(fmpz) + cx_integer_bytes(series->poly->coeffs + i);
     }
     return bytes;
 }
 
-static void
-free_object(cx_object *object, cx_heap *heap)
+static bool
+clear_object(cx_object *object, cx_heap *heap)
 {
-    uint64_t bytes = object_bytes(object->kind, object->words, object->length);
     void *words = object->words;
 
-    heap->bytes -= bytes;
+    if (object->kind != CX_KIND_BIG && object->kind != CX_KIND_SERIES)
+        return false;
     if (heap->ctx != NULL)
-        cx_release(bytes, heap->ctx);
+        cx_release(outside_bytes(object->kind, words), heap->ctx);
     if (object->kind == CX_KIND_BIG)
         fmpq_clear(words);
-    else if (object->kind == CX_KIND_SERIES)
+    else
         fmpq_poly_clear(((cx_series *)words)->poly);
-    free(object);
+    return false;
 }
 
 void
 cx_heap_clear(cx_heap *heap)
 {
-    for (size_t i = 0; i < heap->slot_count; i++)
-        if (heap->slots[i].object != NULL)
-            free_object(heap->slots[i].object, heap);
+    cx_sweep_cells(clear_object, heap);
     cx_free(heap->slots, heap->ctx);
     cx_free(heap->stack.items, heap->ctx);
-}
-
-static void
-place(struct cx_slot slot, cx_heap *heap)
-{
-    size_t i = (slot.hash >> 32) & (heap->slot_count - 1);
-
-    while (heap->slots[i].object != NULL)
-        i = (i + 1) & (heap->slot_count - 1);
-    heap->slots[i] = slot;
-}
-
-static cx_status
-grow_slots(cx_heap *heap)
-{
-    size_t old_count = heap->slot_count, count = FLINT_MAX(2 * old_count, FIRST_SLOTS);
-    struct cx_slot *old = heap->slots, *slots = cx_alloc(count, sizeof *slots, heap->ctx);
-
-    if (slots == NULL)
-        return CX_ELIMIT;
-    heap->slots = slots;
-    heap->slot_count = count;
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].object != NULL)
-            place(old[i], heap);
-    cx_free(old, heap->ctx);
-    return CX_OK;
 }
 
 /* Every how many words an object of this kind holds a value; 0 if it holds none. */
@@ -161,7 +122,7 @@ hash_contents(cx_kind kind, const void *words, size_t length)
             hash = hash_integer(hash, series->poly->coeffs + i);
         return hash;
     }
-    return cx_hash_words(words, length) + kind;
+    return cx_hash_words(words, length);
 }
 
 static bool
@@ -178,7 +139,10 @@ has_contents(const cx_object *object, cx_kind kind, const void *words, size_t le
 
         return a->precision == b->precision && fmpq_poly_equal(a->poly, b->poly);
     }
-    return length == 0 || memcmp(own, words, length * sizeof(cx_ref)) == 0;
+    for (size_t i = 0; i < length; i++)
+        if (object->words[i] != ((const cx_ref *)words)[i])
+            return false;
+    return true;
 }
 
 static void
@@ -227,46 +191,79 @@ summarise(cx_object *object)
 static cx_object *
 new_object(cx_kind kind, const cx_ref *words, size_t length, cx_heap *heap)
 {
-    uint64_t bytes = object_bytes(kind, words, length);
+    uint64_t outside = outside_bytes(kind, words), bytes = outside + length * sizeof(cx_ref);
     cx_object *object;
 
-    if (cx_charge(16 + bytes / 16, heap->ctx) != CX_OK || cx_reserve(bytes, heap->ctx) != CX_OK)
-        return NULL;
-    object = length > UINT32_MAX ? NULL : malloc(sizeof *object + length * sizeof(cx_ref));
-    if (object == NULL) {
-        cx_set_error(heap->ctx, CX_ELIMIT, "the system has no more memory, below --max-memory");
+    if (length > UINT32_MAX) {
+        cx_fail_limit(CX_LIMIT_MEMORY, "one value", heap->ctx);
         return NULL;
     }
+    if (cx_charge(24 + bytes / 8, heap->ctx) != CX_OK ||
+        (outside > 0 && cx_reserve(outside, heap->ctx) != CX_OK) ||
+        (object = cx_new_cell(length, heap)) == NULL)
+        return NULL;
     *object = (cx_object){.kind = (uint8_t)kind, .length = (uint32_t)length};
     copy_contents(object, words);
     summarise(object);
-    heap->bytes += bytes;
-    heap->headroom -= (int64_t)bytes;
+    heap->headroom -= (int64_t)(sizeof *object + bytes);
     if (object->depth > heap->ctx->limits[CX_LIMIT_NESTING]) {
-        free_object(object, heap);
+        object->kind = CX_KIND_IMMEDIATE;
         cx_fail_limit(CX_LIMIT_NESTING, "a value's nesting", heap->ctx);
         return NULL;
     }
     return object;
 }
 
+/* The hash's upper half picks the slot, and its lower bits are the tag. */
+static bool
+enter_object(cx_object *object, cx_heap *heap)
+{
+    uint64_t hash = hash_contents(object->kind, object->words, object->length);
+    size_t i = (hash >> 32) & (heap->slot_count - 1);
+
+    while (heap->slots[i] != 0)
+        i = (i + 1) & (heap->slot_count - 1);
+    heap->slots[i] = hash << TAG_SHIFT | (uintptr_t)object;
+    heap->object_count++;
+    return true;
+}
+
+static cx_status
+grow_slots(cx_heap *heap)
+{
+    size_t count = FLINT_MAX(4 * heap->slot_count, FIRST_SLOTS);
+    uint64_t *slots = cx_alloc(count, sizeof *slots, heap->ctx);
+
+    if (slots == NULL)
+        return CX_ELIMIT;
+    cx_free(heap->slots, heap->ctx);
+    heap->slots = slots;
+    heap->slot_count = count;
+    heap->object_count = 0;
+    cx_sweep_cells(enter_object, heap);
+    return CX_OK;
+}
+
 cx_ref
 cx_intern(cx_kind kind, const cx_ref *words, size_t length, cx_heap *heap)
 {
-    uint64_t hash = hash_contents(kind, words, length);
+    uint64_t hash = hash_contents(kind, words, length), tag = hash << TAG_SHIFT;
     cx_object *object;
     size_t i;
 
-    if (cx_charge(3 + length / 4, heap->ctx) != CX_OK ||
-        (3 * heap->object_count >= 2 * heap->slot_count && grow_slots(heap) != CX_OK))
+    if (cx_charge(4 + length, heap->ctx) != CX_OK ||
+        (4 * heap->object_count >= 3 * heap->slot_count && grow_slots(heap) != CX_OK))
         return CX_NONE;
     i = (hash >> 32) & (heap->slot_count - 1);
-    for (; heap->slots[i].object != NULL; i = (i + 1) & (heap->slot_count - 1))
-        if (heap->slots[i].hash == hash && has_contents(heap->slots[i].object, kind, words, length))
-            return (cx_ref)(uintptr_t)heap->slots[i].object;
+    for (; heap->slots[i] != 0; i = (i + 1) & (heap->slot_count - 1)) {
+        cx_ref value = heap->slots[i] ^ tag;
+
+        if (value >> TAG_SHIFT == 0 && has_contents(cx_object_of(value), kind, words, length))
+            return value;
+    }
     if ((object = new_object(kind, words, length, heap)) == NULL)
         return CX_NONE;
-    heap->slots[i] = (struct cx_slot){hash, object};
+    heap->slots[i] = tag | (uintptr_t)object;
     heap->object_count++;
     return (cx_ref)(uintptr_t)object;
 }
@@ -284,37 +281,35 @@ mark(const cx_ref *words, size_t length, size_t stride)
     }
 }
 
+static bool
+keep_marked(cx_object *object, cx_heap *heap)
+{
+    if (!object->marked)
+        return clear_object(object, heap);
+    object->marked = 0;
+    heap->headroom += (int64_t)(sizeof *object + object->length * sizeof(cx_ref) +
+                                outside_bytes(object->kind, object->words));
+    return enter_object(object, heap);
+}
+
+/* The next collection waits until as much has been allocated as this one had to go through. */
 void
 cx_collect(cx_heap *heap)
 {
     const cx_refs *refs = &heap->stack;
-    uint64_t most = heap->ctx->limits[CX_LIMIT_MEMORY] << 20, roots = 0;
-    size_t gap = 0;
+    int64_t most = (int64_t)heap->ctx->limits[CX_LIMIT_MEMORY] << 20;
 
+    heap->headroom = (int64_t)heap->slot_count * 2;
     do {
         mark(refs->items, refs->count, 1);
-        roots += refs->count;
+        heap->headroom += 4 * (int64_t)refs->count;
         refs = refs->next;
     } while (refs != &heap->stack);
-    /* Starting at a gap, each survivor can only move back towards its home slot. */
-    while (gap < heap->slot_count && heap->slots[gap].object != NULL)
-        gap++;
-    for (size_t n = 0; n < heap->slot_count; n++) {
-        struct cx_slot *at = heap->slots + ((gap + n) & (heap->slot_count - 1)), slot = *at;
-
-        if (slot.object == NULL)
-            continue;
-        at->object = NULL;
-        if (slot.object->marked) {
-            slot.object->marked = 0;
-            place(slot, heap);
-        } else {
-            free_object(slot.object, heap);
-            heap->object_count--;
-        }
-    }
-    heap->headroom = (int64_t)FLINT_MIN(
-        most / 4, FLINT_MAX(LEAST_HEADROOM, heap->bytes + 4 * (roots + heap->slot_count)));
+    for (size_t i = 0; i < heap->slot_count; i++)
+        heap->slots[i] = 0;
+    heap->object_count = 0;
+    cx_sweep_cells(keep_marked, heap);
+    heap->headroom = FLINT_MIN(most / 4, FLINT_MAX(LEAST_HEADROOM, heap->headroom));
 }
 
 cx_ref

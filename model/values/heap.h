@@ -15,17 +15,21 @@ typedef struct cx_refs {
  * requests. The query that chose the abstraction grants it and starts again. */
 typedef enum {
     CX_NEED_NOTHING,
-    CX_NEED_FIELD, /* the subject is its name */
+    CX_NEED_FIELD, /* the subject is a rule of lumping */
     CX_NEED_ALL_FIELDS,
     CX_NEED_BOUND, /* the subject is a form whose sign is not known */
     CX_NEED_VALUE, /* the subject is a form */
 } cx_need;
 
+enum { CX_CELL_SIZES = 64 };
+
 struct cx_heap {
     cx_ctx *ctx; /* of the call in progress */
-    struct cx_slot *slots;
+    struct cx_chunk *chunks;
+    cx_object *spare[CX_CELL_SIZES]; /* for each size, a list of free cells */
+    uint64_t *slots;                 /* 16 bits of the hash, then the address */
     size_t slot_count, object_count;
-    uint64_t bytes;   /* in objects */
+
     int64_t headroom; /* a collection is due once this falls below 0 */
     cx_refs stack;    /* of cx_push; also the head of the ring of opened vectors */
     bool stack_failed;
@@ -60,6 +64,13 @@ cx_refs_append(cx_refs *refs, cx_ref value, cx_heap *heap)
         return CX_ELIMIT;
     refs->items[refs->count++] = value;
     return CX_OK;
+}
+
+/* The storage that an integer holds outside its word. */
+static inline uint64_t
+cx_integer_bytes(const fmpz_t integer)
+{
+    return COEFF_IS_MPZ(*integer) ? 48 + 8 * (uint64_t)mpz_size(COEFF_TO_PTR(*integer)) : 0;
 }
 
 static inline uint64_t

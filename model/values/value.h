@@ -206,6 +206,9 @@ bool cx_next_entry(cx_entry *entry, size_t *position, cx_ref collection);
 /* The items of a list or a bag, copies included. */
 int64_t cx_size(cx_ref collection);
 
+/* The entries that cx_next_entry gives. */
+size_t cx_kinds(cx_ref collection);
+
 /* Each returns a collection of its own type as it is. A bag's list is ascending. */
 cx_ref cx_to_bag(cx_ref collection, cx_heap *heap);
 cx_ref cx_to_list(cx_ref collection, cx_heap *heap);
@@ -225,6 +228,9 @@ cx_ref cx_power(cx_ref a, cx_ref b, cx_heap *heap);
 /* a + b, a - b, a * b, a / b or a ^ b by the operator's character, for a series and a number or
  * series, in either order. */
 cx_ref cx_series_operate(char symbol, cx_ref a, cx_ref b, cx_heap *heap);
+
+/* A comparison is the set of the relations that make it true. */
+typedef enum { CX_LESS = 1, CX_EQUAL = 2, CX_GREATER = 4, CX_ANY_RELATION = 7 } cx_relation;
 
 /* Sets *order to -1, 0 or 1. */
 cx_status cx_compare(int *order, cx_ref a, cx_ref b, cx_heap *heap);

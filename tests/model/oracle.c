@@ -3,7 +3,12 @@
 #include "model/values/bag.h"
 #include "tests/support/suite.h"
 
+#include <stdlib.h>
+
 enum { VARIABLES = 96, PILES = 64, CHOICES = 256, OUTCOMES = 2048, ARGUMENTS = 16 };
+
+/* Check's own assertions make a system call each time they pass. */
+#define require(condition) ((condition) ? (void)0 : abort())
 
 typedef enum { RUNNING, BROKE, CONTINUED, RETURNED, DROPPED, FAILED } flow;
 
@@ -39,7 +44,7 @@ checked(cx_ref value, path *p)
 static size_t
 choose(size_t options, path *p)
 {
-    ck_assert_uint_lt(p->depth, CHOICES);
+    require(p->depth < CHOICES);
     if (p->depth == p->known)
         p->chosen[p->known++] = 0;
     p->options[p->depth] = options;
@@ -125,7 +130,7 @@ record(law *l, cx_ref outcome, const path *p)
     if (index < l->count && order > 0)
         return false;
     if (index == l->count || order < 0) {
-        ck_assert_uint_lt(l->count, OUTCOMES);
+        require(l->count < OUTCOMES);
         memmove(l->outcomes + index + 1, l->outcomes + index, (l->count - index) * sizeof outcome);
         memmove(l->masses + index + 1, l->masses + index, (l->count++ - index) * sizeof(fmpq));
         l->outcomes[index] = outcome;
@@ -152,7 +157,7 @@ enumerate(const cx_node *node, cx_ref *variables, const path *outer)
     bool sound = true;
     fmpq_t total;
 
-    ck_assert_ptr_nonnull(l);
+    require(l != NULL);
     cx_release(sizeof *l, outer->heap->ctx);
     fmpq_init(total);
     do {
@@ -164,7 +169,8 @@ enumerate(const cx_node *node, cx_ref *variables, const path *outer)
         p.flow = RUNNING;
         fmpq_one(&p.probability);
         outcome = evaluate(node, variables, &p);
-        sound = *p.paths_left > 0 && p.flow != FAILED && (p.flow == DROPPED || record(l, outcome, &p));
+        sound =
+            *p.paths_left > 0 && p.flow != FAILED && (p.flow == DROPPED || record(l, outcome, &p));
         *p.paths_left -= *p.paths_left > 0;
         while (p.known > 0 && ++p.chosen[p.known - 1] == p.options[p.known - 1])
             p.known--;
@@ -187,9 +193,11 @@ moment(const law *l, int64_t power, cx_heap *heap)
     cx_ref sum = cx_small(0);
 
     for (size_t i = 0; i < l->count; i++) {
-        cx_ref value = cx_is_boolean(l->outcomes[i]) ? cx_small(l->outcomes[i] == CX_TRUE) : l->outcomes[i];
+        cx_ref value =
+            cx_is_boolean(l->outcomes[i]) ? cx_small(l->outcomes[i] == CX_TRUE) : l->outcomes[i];
 
-        value = cx_multiply(cx_power(value, cx_small(power), heap), cx_make_number(l->masses + i, heap), heap);
+        value = cx_multiply(cx_power(value, cx_small(power), heap),
+                            cx_make_number(l->masses + i, heap), heap);
         sum = cx_add(sum, value, heap);
     }
     return sum;
@@ -198,7 +206,8 @@ moment(const law *l, int64_t power, cx_heap *heap)
 static cx_ref
 query(const cx_node *node, cx_ref *variables, path *p)
 {
-    cx_ref level = node->count == 2 ? evaluate(node->last, variables, p) : CX_UNSET, result = CX_NONE;
+    cx_ref level = node->count == 2 ? evaluate(node->last, variables, p) : CX_UNSET,
+           result = CX_NONE;
     law *l = level == CX_NONE ? NULL : enumerate(node->first, variables, p);
 
     if (l != NULL && cx_special_of(node) == CX_SPECIAL_QUANTILE) {
@@ -209,7 +218,8 @@ query(const cx_node *node, cx_ref *variables, path *p)
     } else if (l != NULL) {
         result = moment(l, 1, p->heap);
         if (cx_special_of(node) == CX_SPECIAL_VAR)
-            result = cx_subtract(moment(l, 2, p->heap), cx_multiply(result, result, p->heap), p->heap);
+            result =
+                cx_subtract(moment(l, 2, p->heap), cx_multiply(result, result, p->heap), p->heap);
     }
     free_law(l);
     return result;
@@ -220,7 +230,7 @@ call_def(const cx_definition *definition, const cx_ref *arguments, path *p)
 {
     cx_ref variables[VARIABLES] = {CX_NONE};
 
-    ck_assert_uint_le(definition->variable_count, VARIABLES);
+    require(definition->variable_count <= VARIABLES);
     if (!definition->is_def)
         return evaluate(definition->body, variables, p);
     for (size_t i = 0; arguments != NULL && i < definition->parameter_count; i++)
@@ -240,7 +250,7 @@ call_builtin(const cx_node *node, cx_ref *arguments, size_t count, path *p)
 
     switch (node->builtin->special) {
     case CX_SPECIAL_SHUFFLED:
-        ck_assert_uint_lt(p->pile_count, PILES);
+        require(p->pile_count < PILES);
         p->piles[p->pile_count] = cx_to_bag(first, p->heap);
         return cx_slot(p->pile_count++);
     case CX_SPECIAL_ENDLESS:
@@ -262,7 +272,8 @@ call_builtin(const cx_node *node, cx_ref *arguments, size_t count, path *p)
     case CX_SPECIAL_CARD:
         return cx_make_card(arguments, node->count, p->heap);
     default:
-        return cx_is_shuffled(first) ? cx_small(cx_size(p->piles[first >> 8])) : node->builtin->function(&call);
+        return cx_is_shuffled(first) ? cx_small(cx_size(p->piles[first >> 8]))
+                                     : node->builtin->function(&call);
     }
 }
 
@@ -380,8 +391,9 @@ combine(const cx_node *node, cx_ref a, cx_ref b, cx_heap *heap)
     case CX_NODE_IN:
         return cx_boolean(cx_count(b, a, heap) != cx_small(0));
     case CX_NODE_COMPARE:
-        return cx_compare(&order, a, b, heap) == CX_OK ? cx_boolean((node->symbol & 1 << (order + 1)) != 0)
-                                                       : CX_NONE;
+        return cx_compare(&order, a, b, heap) == CX_OK
+                   ? cx_boolean((node->symbol & 1 << (order + 1)) != 0)
+                   : CX_NONE;
     default:
         return arithmetic(node->symbol, a, b, heap);
     }
@@ -420,7 +432,8 @@ evaluate(const cx_node *node, cx_ref *variables, path *p)
     if (node->kind == CX_NODE_LITERAL)
         value = node->value;
     else if (node->kind == CX_NODE_NAME)
-        value = node->variable >= 0 ? variables[node->variable] : call_def(node->definition, NULL, p);
+        value =
+            node->variable >= 0 ? variables[node->variable] : call_def(node->definition, NULL, p);
     else if (node->kind == CX_NODE_CALL)
         value = call(node, variables, p);
     else if (node->kind <= CX_NODE_COMPREHENSION)
@@ -454,9 +467,10 @@ execute(const cx_node *node, cx_ref *variables, path *p)
             execute(node, variables, p);
         break;
     case CX_NODE_ASSIGN:
-        ck_assert_uint_eq(node->count, 2);
+        require(node->count == 2);
         if ((value = evaluate(node->last, variables, p)) != CX_NONE && node->symbol != '=')
-            value = checked(arithmetic(node->symbol, variables[node->first->variable], value, p->heap), p);
+            value = checked(
+                arithmetic(node->symbol, variables[node->first->variable], value, p->heap), p);
         variables[node->first->variable] = value;
         break;
     case CX_NODE_IF:
@@ -465,7 +479,8 @@ execute(const cx_node *node, cx_ref *variables, path *p)
             execute(value == CX_TRUE ? cx_second(node) : node->last, variables, p);
         break;
     case CX_NODE_WHILE:
-        while (evaluate(node->first, variables, p) == CX_TRUE && run_round(node->last, variables, p))
+        while (evaluate(node->first, variables, p) == CX_TRUE &&
+               run_round(node->last, variables, p))
             continue;
         break;
     case CX_NODE_FOR:

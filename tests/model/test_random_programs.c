@@ -18,37 +18,89 @@ static const rule grammar[] = {
     {'V', 2, {"n", "m"}},
     {'P', 4, {"p", "p", "q", "endless(cards)"}},
     {'F', 2, {"c.rank", "c.worth", "c.rank * $K + $V", "(1 if c.suit == \"s\" else 0)", "len(p)"}},
-    {'H', 3, {"hand", "draw($P, $K)", "draw($P, 2)", "hand + draw($P, 1)", "{c for c in $H if $T}",
-              "hand - $H", "highest($H, 1)", "draw(shuffled(hand + cards), 1)"}},
-    {'T', 3, {"c.rank > 1", "c.suit == \"s\"", "c.worth == $K", "c in hand", "chance(1/3)", "$F > $V"}},
-    {'N', 4, {"$K", "$V", "draw($P).rank", "uniform(0..2)", "$N + $N", "$V - $N", "2 * $V + 1",
-              "$V * $N", "$V % 3", "min($V, 2)", "len($H)", "len(p)", "sum($F for c in $H)",
-              "max([0] + [$F for c in $H])", "max($F for c in draw($P, 2))",
-              "len([c for c in $H if $T])", "len(distinct({c.suit for c in $H}))",
-              "sum(highest([$F for c in draw($P, 3)], $K))", "sum(lowest({c.rank for c in $H}, $K))",
-              "($N if $B else $N)", "floor(E($N))", "floor(4 * P($B))", "floor(Var($N))",
-              "quantile($N, 1/2)", "twice($P)", "until_spade($P, 2)", "both_sides($P, 2)", "plain($V)",
-              "sum(uniform(0..1) for i in 1..3)", "[$N, $N][1]", "count({c.rank for c in $H}, 1)"}},
-    {'B', 3, {"chance(1/2)", "draw($P).suit == \"s\"", "$V > 1", "$N <= $N", "$N == $K", "$B and $B",
-              "$B or not $B", "any($T for c in $H)", "all($T for c in $H)", "$V in 1..2",
-              "draw($P) in hand", "chance(1 / (1 + abs($V)))"}},
+    {'H',
+     3,
+     {"hand", "draw($P, $K)", "draw($P, 2)", "hand + draw($P, 1)", "{c for c in $H if $T}",
+      "hand - $H", "highest($H, 1)", "draw(shuffled(hand + cards), 1)"}},
+    {'T',
+     3,
+     {"c.rank > 1", "c.suit == \"s\"", "c.worth == $K", "c in hand", "chance(1/3)", "$F > $V",
+      "c.rank in 2..$N", "$V < c.worth", "c.rank not in {1, $V}"}},
+    {'N',
+     4,
+     {"$K",
+      "$V",
+      "draw($P).rank",
+      "uniform(0..2)",
+      "$N + $N",
+      "$V - $N",
+      "2 * $V + 1",
+      "$V * $N",
+      "$V % 3",
+      "min($V, 2)",
+      "len($H)",
+      "len(p)",
+      "sum($F for c in $H)",
+      "max([0] + [$F for c in $H])",
+      "max($F for c in draw($P, 2))",
+      "len([c for c in $H if $T])",
+      "len(distinct({c.suit for c in $H}))",
+      "sum(highest([$F for c in draw($P, 3)], $K))",
+      "sum(lowest({c.rank for c in $H}, $K))",
+      "($N if $B else $N)",
+      "floor(E($N))",
+      "floor(4 * P($B))",
+      "floor(Var($N))",
+      "quantile($N, 1/2)",
+      "twice($P)",
+      "until_spade($P, 2)",
+      "both_sides($P, 2)",
+      "plain($V)",
+      "sum(uniform(0..1) for i in 1..3)",
+      "[$N, $N][1]",
+      "sum(distinct({s + k * $V for s in sums for k in 0..$K if s + k * $V <= 3}))",
+      "sum({$V + s - 1 for s in sums if $V + s - 1 != $K})",
+      "count({c.rank for c in $H}, 1)"}},
+    {'B',
+     3,
+     {"chance(1/2)", "draw($P).suit == \"s\"", "$V > 1", "$N <= $N", "$N == $K", "$B and $B",
+      "$B or not $B", "any($T for c in $H)", "all($T for c in $H)", "$V in 1..2",
+      "draw($P) in hand", "chance(1 / (1 + abs($V)))"}},
     {'L', 2, {"n += 1", "$V += $N", "$S\n$L", "if $B { break }\n$L", "if $B { continue }\n$L"}},
-    {'S', 3, {"$V += $N", "n += 1", "$V = $N", "$S\n$S", "hand = $H", "if $B { $S }",
-              "if $B { $S } else { $S }", "if $B { return $N }", "observe $B", "put_back($P, hand)",
-              "refill($P, $H)", "for i in 1..2 { $L }", "for c in $H { $V += $F }",
-              "for c in $H { if $T { n += 1 } else { m += $F } }", "for c in $H { m = 2 * m + c.rank\n$L }",
-              "for c, k in deal($P, $K) { m = 2 * m + k * c.rank\n$L }",
-              "for c, k in reversed(deal($P, 2)) { m += k\nif $T { return $N }\n$L }",
-              "for r in sorted(c.rank for c in draw($P, 2)) { m = 3 * m + r\n$L }",
-              "for r in reversed(sorted($F for c in draw($P, 2))) { m = 3 * m + r\n$L }",
-              "while len(p) > 4 and draw(p).rank < 3 { n += 1\nif $B { break }\nm += $V }",
-              "w = 0\nwhile w < 2 and $B { w += 1\n$V += $N }", "q = $P", "q = shuffled(cards)",
-              "for i in 1..3 { if chance(1/2) { n += $K } else if $B { n = $K } }"}},
+    {'S',
+     3,
+     {"$V += $N",
+      "n += 1",
+      "$V = $N",
+      "$S\n$S",
+      "hand = $H",
+      "if $B { $S }",
+      "if $B { $S } else { $S }",
+      "if $B { return $N }",
+      "observe $B",
+      "put_back($P, hand)",
+      "refill($P, $H)",
+      "for i in 1..2 { $L }",
+      "for c in $H { $V += $F }",
+      "for c in $H { if $T { n += 1 } else { m += $F } }",
+      "for c in $H { m = 2 * m + c.rank\n$L }",
+      "for c, k in deal($P, $K) { m = 2 * m + k * c.rank\n$L }",
+      "for c, k in reversed(deal($P, 2)) { m += k\nif $T { return $N }\n$L }",
+      "for r in sorted(c.rank for c in draw($P, 2)) { m = 3 * m + r\n$L }",
+      "for r in reversed(sorted($F for c in draw($P, 2))) { m = 3 * m + r\n$L }",
+      "while len(p) > 4 and draw(p).rank < 3 { n += 1\nif $B { break }\nm += $V }",
+      "w = 0\nwhile w < 2 and $B { w += 1\n$V += $N }",
+      "q = $P",
+      "sums = distinct({s + k for s in sums for k in [$V, -70, 1/(1 + $K)]})",
+      "q = shuffled(cards)",
+      "for i in 1..3 { if chance(1/2) { n += $K } else if $B { n = $K } }"}},
     /* An unbounded counter n, on a chain of three places. */
-    {'C', 4, {"n += $K", "at = uniform(0..2)", "at = (at + 1) % 3", "if chance(1/3) { break }", "$C\n$C",
-              "if at == $K { $C }", "if chance(1/4) { $C } else { $C }", "n += at",
-              "if chance(1/5) { return $R }"}},
-    {'R', 2, {"n", "n + at", "$K", "2 * n + 1", "plain(n) + 1"}},
+    {'C',
+     4,
+     {"n += $K", "at = uniform(0..2)", "at = (at + 1) % 3", "if chance(1/3) { break }", "$C\n$C",
+      "if at == $K { $C }", "if chance(1/4) { $C } else { $C }", "n += at",
+      "if chance(1/5) { return $R }"}},
+    {'R', 2, {"n", "n + at", "-9", "2 * n + 1", "plain(n) + 1"}},
 };
 
 static const char prelude[] =
@@ -78,9 +130,12 @@ expand(FILE *stream, const char *text, int depth, uint64_t *seed)
             r++;
         while (r->choices[count] != NULL)
             count++;
-        fputs(r->name == 'N' || r->name == 'B' || r->name == 'H' || r->name == 'F' ? "(" : "", stream);
-        expand(stream, r->choices[random_below(seed, depth > 0 ? count : r->simple)], depth - 1, seed);
-        fputs(r->name == 'N' || r->name == 'B' || r->name == 'H' || r->name == 'F' ? ")" : "", stream);
+        fputs(r->name == 'N' || r->name == 'B' || r->name == 'H' || r->name == 'F' ? "(" : "",
+              stream);
+        expand(stream, r->choices[random_below(seed, depth > 0 ? count : r->simple)], depth - 1,
+               seed);
+        fputs(r->name == 'N' || r->name == 'B' || r->name == 'H' || r->name == 'F' ? ")" : "",
+              stream);
     }
 }
 
@@ -143,8 +198,8 @@ check_engine(const char *text, bool lumps, const cx_value *expected)
     fmpq_t mean, variance;
 
     cx_program_free(program);
-    ck_assert_msg(status == (expected != NULL ? CX_OK : CX_EDOMAIN), "status %d: %.900s\n%.2500s", status,
-                  cx_ctx_error(test_ctx), text);
+    ck_assert_msg(status == (expected != NULL ? CX_OK : CX_EDOMAIN), "status %d: %.900s\n%.2500s",
+                  status, cx_ctx_error(test_ctx), text);
     if (expected == NULL)
         return;
     ck_assert_msg(cx_value_equal(law, expected), "the law differs in:\n%.3000s", text);
@@ -178,7 +233,8 @@ START_TEST(finite_programs_agree_with_the_oracle)
         cx_program *program;
 
         generate(text,
-                 "def main() {\np = shuffled(cards)\nq = p\nn = 0\nm = 1\nhand = {}\n$S\n$S\n"
+                 "def main() {\np = shuffled(cards)\nq = p\nn = 0\nm = 1\nhand = {}\nsums = {0, "
+                 "2}\n$S\n$S\n"
                  "if chance(1/2) { return n + 3 * m }\nreturn $N }\n",
                  2 + (int)(seed % 2), seed);
         program = load(text, true);
@@ -203,8 +259,10 @@ check_moments_by_truncation(cx_program *program, const char *text)
     cx_value *close = NULL;
 
     ck_assert_msg(cx_eval(&close, program,
-                          "abs(E(main(-1, 0)) - E(main(-1, 60))) + abs(Var(main(-1, 0)) - Var(main(-1, 60))) < 10^-9",
-                          test_ctx) == CX_OK && close->boolean,
+                          "abs(E(main(-1, 0)) - E(main(-1, 60))) + abs(Var(main(-1, 0)) - "
+                          "Var(main(-1, 60))) < 10^-9",
+                          test_ctx) == CX_OK &&
+                      close->boolean,
                   "%.900s\n%.2500s", cx_ctx_error(test_ctx), text);
     cx_value_free(close);
 }
@@ -220,21 +278,25 @@ START_TEST(unbounded_counters_agree_with_the_oracle)
         cx_program *program;
         bool can_forget;
 
-        generate(text,
-                 "def main(bound, rounds) {\nn = 0\nat = 0\nround = 0\nwhile chance(1/2) {\nn += 1\n"
-                 "if bound >= 0 and n > bound { return 1000 }\n"
-                 "if rounds > 0 { round += 1\nif round == rounds { return n % 1000000 } }\n$C\n$C }\n"
-                 "return $R }\n",
-                 2, seed);
+        generate(
+            text,
+            "def main(bound, rounds) {\nn = 0\nat = 0\nround = 0\nwhile chance(1/2) {\nn += 1\n"
+            "if bound >= 0 and n > bound { return 1000 }\n"
+            "if rounds > 0 { round += 1\nif round == rounds { return n % 1000000 } }\n$C\n$C }\n"
+            "return $R }\n",
+            2, seed);
         program = load(text, true);
         check_moments_by_truncation(program, text);
-        can_forget = strstr(text, "return 0") != NULL || strstr(text, "return 1 ") != NULL ||
-                     strstr(text, "return 2 }") != NULL;
-        if (!can_forget && oracle_distribution(&expected, program, "main(4, 0)", MOST_PATHS, test_ctx) == ORACLE_SOLVED) {
-            for (size_t i = 0; i < expected->length && fmpq_cmp_si(expected->items[i]->number, COUNTER_BOUND) <= 0; i++) {
+        can_forget = strstr(text, "return -9") != NULL;
+        if (!can_forget && oracle_distribution(&expected, program, "main(4, 0)", MOST_PATHS,
+                                               test_ctx) == ORACLE_SOLVED) {
+            for (size_t i = 0; i < expected->length &&
+                               fmpq_cmp_si(expected->items[i]->number, COUNTER_BOUND) <= 0;
+                 i++) {
                 char expression[64];
 
-                snprintf(expression, sizeof expression, "P(main(-1, 0) == %ld)", fmpz_get_si(&expected->items[i]->number->num));
+                snprintf(expression, sizeof expression, "P(main(-1, 0) == %ld)",
+                         fmpz_get_si(&expected->items[i]->number->num));
                 check_number(text, true, expression, expected->weights + i);
                 compared++;
             }
