@@ -63,7 +63,7 @@ static const answer_row answers[] = {
      "P(f(shuffled(junzheng)) == 12)"},
     {"161 / 26", "def f(p) { n = 1\nloop { c = draw(p); if c.suit == \"spade\" and c.rank in 2..9 "
                  "{ return n }\nn += 1 } };; E(f(shuffled(junzheng)))"},
-    {"1 - (12/13)^500", "P(max(c.rank for c in draw(endless(poker), 500)) == 13)"},
+    {"1 - (12/13)^100", "P(max(c.rank for c in draw(endless(poker), 100)) == 13)"},
     {"1", "def f(p) { draw(p); return E(len(p)) == 51 and P(len(draw(p, 51)) == 51) == 1 and "
           "len(p) == 51 };; P(f(shuffled(poker)))"},
 };
