@@ -276,7 +276,7 @@ is_spaced(const part *p)
 static double
 body_height(const part *p)
 {
-    double air = is_spaced(p) ? 0.42 : 0, height = 0;
+    double air = is_spaced(p) ? 0.67 : 0, height = 0;
 
     for (size_t row = 0; row < p->layout->row_count; row++)
         height += row_height(p, row) > 0 ? row_height(p, row) + air : 0;
@@ -321,7 +321,7 @@ static void
 write_rows(const part *p, bool keep_together)
 {
     const char *air =
-        keep_together ? "\\noalign{\\nobreak\\vskip\\defaultaddspace}\n" : "\\addlinespace\n";
+        keep_together ? "\\noalign{\\nobreak\\vskip0.8em}\n" : "\\addlinespace[0.8em]\n";
     const char *between = is_spaced(p) ? air : "", *before = "";
 
     for (size_t row = 0; row < p->layout->row_count; row++) {
