@@ -10,7 +10,7 @@ void
 cx_linear_truncate(cx_linear *linear, size_t count)
 {
     while (linear->count > count)
-        fmpq_clear(&linear->terms[--linear->count].coefficient);
+        fmpq_clear(linear->terms[--linear->count].coefficient);
 }
 
 void
@@ -49,8 +49,8 @@ cx_add_terms(const cx_linear *linear, size_t from, size_t to, bool negated)
         const cx_term *term = linear->terms + i;
         fmpq *entry = linear->in->row.items + term->variable;
 
-        if ((status = charge_fractions(entry, &term->coefficient, linear->in->ctx)) == CX_OK)
-            (negated ? fmpq_sub : fmpq_add)(entry, entry, &term->coefficient);
+        if ((status = charge_fractions(entry, term->coefficient, linear->in->ctx)) == CX_OK)
+            (negated ? fmpq_sub : fmpq_add)(entry, entry, term->coefficient);
     }
     return status;
 }
@@ -79,24 +79,16 @@ scan_power(fmpq_t base, cx_linear *linear)
 }
 
 static cx_status
-scan_atom(cx_linear *linear)
+scan_constant(fmpq_t res, cx_linear *linear)
 {
     cx_scanner *in = linear->in;
     const char *start = in->at;
-    cx_status status =
-        cx_grow(&linear->terms, &linear->capacity, linear->count + 1, sizeof(cx_term), in->ctx);
-    cx_term *term;
+    cx_status status;
 
-    if (status != CX_OK)
-        return status;
-    term = linear->terms + linear->count++;
-    *term = (cx_term){0, {1, 1}};
-    if (cx_word_length(in->at) > 0)
-        return linear->scan_variable(&term->variable, linear);
     if (!cx_is_digit(*in->at) && *in->at != '.')
         return cx_expected(in, "a number or a variable");
-    if ((status = cx_scan_decimal(&term->coefficient, in)) != CX_OK ||
-        (linear->exponents && (status = cx_scan_exponent(&term->coefficient, in)) != CX_OK))
+    if ((status = cx_scan_decimal(res, in)) != CX_OK ||
+        (linear->exponents && (status = cx_scan_exponent(res, in)) != CX_OK))
         return status;
     if ((*in->at == 'e' || *in->at == 'E') && cx_is_digit(in->at[1]))
         return cx_reject_at(in, start,
@@ -106,7 +98,25 @@ scan_atom(cx_linear *linear)
         return cx_reject(in,
                          "a number has no comma; write 1.5 or 1500, or a space after the comma");
     linear->skip(in);
-    return cx_accept(in, "^") ? scan_power(&term->coefficient, linear) : CX_OK;
+    return cx_accept(in, "^") ? scan_power(res, linear) : CX_OK;
+}
+
+static cx_status
+scan_atom(cx_linear *linear)
+{
+    cx_term term = {0, {{1, 1}}};
+    cx_status status = cx_word_length(linear->in->at) > 0
+                           ? linear->scan_variable(&term.variable, linear)
+                           : scan_constant(term.coefficient, linear);
+
+    if (status == CX_OK)
+        status = cx_grow(&linear->terms, &linear->capacity, linear->count + 1, sizeof term,
+                         linear->in->ctx);
+    if (status == CX_OK)
+        linear->terms[linear->count++] = term;
+    else
+        fmpq_clear(term.coefficient);
+    return status;
 }
 
 static cx_status
@@ -135,7 +145,7 @@ scan_factor(cx_linear *linear)
     if (status == CX_OK && (status = cx_charge(linear->count - first, in->ctx)) == CX_OK)
         linear->skip(in);
     for (size_t i = first; status == CX_OK && negative && i < linear->count; i++)
-        fmpq_neg(&linear->terms[i].coefficient, &linear->terms[i].coefficient);
+        fmpq_neg(linear->terms[i].coefficient, linear->terms[i].coefficient);
     return status;
 }
 
@@ -155,17 +165,17 @@ multiply(cx_linear *linear, size_t left, size_t right, bool divide, const char *
     fmpq_init(factor);
     for (size_t i = from; i < to; i++) {
         if (status == CX_OK &&
-            (status = charge_fractions(factor, &terms[i].coefficient, linear->in->ctx)) == CX_OK)
-            fmpq_add(factor, factor, &terms[i].coefficient);
-        fmpq_clear(&terms[i].coefficient);
+            (status = charge_fractions(factor, terms[i].coefficient, linear->in->ctx)) == CX_OK)
+            fmpq_add(factor, factor, terms[i].coefficient);
+        fmpq_clear(terms[i].coefficient);
     }
     memmove(terms + from, terms + to, (linear->count - to) * sizeof *terms);
     linear->count -= to - from;
     if (status == CX_OK && divide && fmpq_is_zero(factor))
         status = cx_reject_at(linear->in, place, "division by zero");
     for (size_t i = left; status == CX_OK && i < linear->count; i++)
-        if ((status = charge_fractions(&terms[i].coefficient, factor, linear->in->ctx)) == CX_OK)
-            (divide ? fmpq_div : fmpq_mul)(&terms[i].coefficient, &terms[i].coefficient, factor);
+        if ((status = charge_fractions(terms[i].coefficient, factor, linear->in->ctx)) == CX_OK)
+            (divide ? fmpq_div : fmpq_mul)(terms[i].coefficient, terms[i].coefficient, factor);
     fmpq_clear(factor);
     return status;
 }

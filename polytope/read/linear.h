@@ -6,7 +6,7 @@
 
 typedef struct {
     slong variable; /* from 1; 0 for a constant */
-    fmpq coefficient;
+    fmpq_t coefficient;
 } cx_term;
 
 /* An expression is a run of terms in this list. Starts with the first five fields set. */
