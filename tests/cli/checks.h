@@ -13,9 +13,10 @@
 #define UNDER_ASAN 0
 #endif
 
-/* The start of a shell line that caps the address space at 4 GiB. ASan cannot start under a cap. */
+/* The start of a shell line that caps the address space at 4 GiB. ASan cannot start under a cap,
+ * and its padded frames need a larger stack. */
 #if UNDER_ASAN
-#define CAPPED ""
+#define CAPPED "ulimit -s 65536; "
 #else
 #define CAPPED "ulimit -v 4194304; "
 #endif
