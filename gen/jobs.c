@@ -105,7 +105,8 @@ evaluate(cx_value **res, cx_evaluation *evaluation, worker *self, task job)
         status = cx_evaluate(res, evaluation, self->copy != NULL ? self->copy : derivation->program,
                              self->expression, cx_grid_point(derivation->grid, job.point), ctx);
     self->steps = ctx->steps;
-    return cx_leave(status, ctx);
+    cx_leave(status, ctx);
+    return status;
 }
 
 static uint64_t
@@ -271,7 +272,10 @@ run_workers(task_pool *pool, size_t count, cx_ctx *ctx)
         free(others);
         return cx_fail(ctx, CX_ELIMIT, "out of memory");
     }
-    pool->use_copies = count > 1;
+    /* Even one thread gains by copying several programs: what each remembers is freed in turn. */
+    pool->use_copies =
+        count > 1 || (pool->count > 0 &&
+                      pool->derivations[0]->program != pool->derivations[pool->count - 1]->program);
     for (; started + 1 < count; started++) {
         others[started] = (worker){.pool = pool, .ctx = cx_ctx_copy(ctx)};
         if (others[started].ctx == NULL || !start_thread(others + started)) {
