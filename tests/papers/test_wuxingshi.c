@@ -4,7 +4,7 @@ START_TEST(claims_match_the_reference)
 {
     json_t *claims = reproduce_claims("wuxingshi");
 
-    ck_assert_uint_eq(assert_reference_claims(claims, "wuxingshi.tsv"), 45);
+    ck_assert_uint_eq(assert_reference_claims(claims, "wuxingshi.tsv"), 48);
     ck_assert_uint_eq(count_status(claims, "erratum"), 3);
     ck_assert_uint_eq(count_derived_twice(claims), json_array_size(claims));
     json_decref(claims);
