@@ -7,14 +7,8 @@
 
 #include <flint/fmpz_lll.h>
 
-/* Boxes of fewer than 2^SMALL_BOX points are swept as they are, and so are those whose reduction
- * would take more than LARGEST_REDUCTION steps. */
-enum {
-    SMALL_BOX = 20,
-    LARGEST_REDUCTION = 20000000,
-    PRECISION_BITS = 8,
-    SAMPLES_PER_DIMENSION = 4
-};
+/* A box is swept as it is if its reduction would cost more than its points do, or than this. */
+enum { LARGEST_REDUCTION = 20000000, PRECISION_BITS = 8, SAMPLES_PER_DIMENSION = 4 };
 
 /* Sets the logarithms of the ranges, and returns that of the box that is swept. */
 static double
@@ -104,7 +98,8 @@ cx_choose_coordinates(cx_rows *facets, double *widths, const cx_body *body, cons
     cx_status status = cx_charge(body->vertices.count * d * 4, ctx);
 
     facets->width = d + 1;
-    if (status == CX_OK && box >= SMALL_BOX && steps <= LARGEST_REDUCTION) {
+    if (status == CX_OK && log2((double)steps) < box + log2((double)cx_int_steps(bits, bits)) &&
+        steps <= LARGEST_REDUCTION) {
         if ((status = cx_charge(steps, ctx)) != CX_OK ||
             (status = cx_rows_add(&forward, d + 1, ctx)) != CX_OK ||
             (status = cx_rows_add(&backward, d + 1, ctx)) != CX_OK)
