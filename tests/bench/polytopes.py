@@ -182,7 +182,7 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE",
                         help="LattE files to time in place of the usual ones")
     parser.add_argument("--command", type=Path, default=ROOT / "build" / "chengxiang")
-    parser.add_argument("--timeout", type=int, default=10, help="CPU seconds for one run")
+    parser.add_argument("--timeout", type=int, default=5, help="CPU seconds for one run")
     parser.add_argument("--repeats", type=int, default=7)
     arguments = parser.parse_args()
     if not arguments.command.exists():
