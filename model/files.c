@@ -59,15 +59,17 @@ cx_read_source(char **bytes, size_t *length, const char *path, cx_ctx *ctx)
 }
 
 const char *
-cx_library_file_defining(const char *name, bool is_def)
+cx_library_file_defining(const char **line, const char *name, bool is_def)
 {
     char line_start[128];
 
     snprintf(line_start, sizeof line_start, is_def ? "\ndef %s(" : "\n%s = ", name);
     for (const cx_bundled_file *file = cx_bundled_files; file->path != NULL; file++)
         if (name[0] != '_' && strncmp(file->path, CX_LIBRARY, strlen(CX_LIBRARY)) == 0 &&
-            strstr(file->text, line_start) != NULL)
+            (*line = strstr(file->text, line_start)) != NULL) {
+            ++*line;
             return file->path + strlen(CX_LIBRARY);
+        }
     return NULL;
 }
 

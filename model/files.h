@@ -19,7 +19,8 @@ const char *cx_bundled_path(const char *path);
 /* Whether this is a file of the standard library. */
 bool cx_is_standard(const cx_source *source);
 
-/* The name of the standard library's file that defines this def or constant, or NULL. */
-const char *cx_library_file_defining(const char *name, bool is_def);
+/* The name of the standard library's file that defines this def or constant, or NULL. *line is
+ * then where the definition starts. */
+const char *cx_library_file_defining(const char **line, const char *name, bool is_def);
 
 #endif

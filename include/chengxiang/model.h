@@ -42,8 +42,9 @@ CX_API void cx_program_free(cx_program *program);
  * positive probability, or CX_EUNSOLVED if it is beyond the engine. */
 CX_API cx_status cx_eval(cx_value **res, cx_program *program, const char *expression, cx_ctx *ctx);
 
-/* Sets res to a built-in's signature and description or, if name is NULL, to a list of them all.
- * Fails with CX_EINPUT, suggesting a near name, if there is no such built-in. */
+/* Sets res to the signature and description of a built-in or a standard def or, if name is NULL,
+ * to a list of the built-ins. Fails with CX_EINPUT, suggesting a near name, if there is no such
+ * built-in. */
 CX_API cx_status cx_builtin_help(char **res, const char *name, cx_ctx *ctx);
 
 CX_API void cx_value_free(cx_value *value);

@@ -1,4 +1,5 @@
 #include "model/builtins/builtin.h"
+#include "model/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,25 @@ describe(FILE *stream, const cx_builtin *builtin)
         fprintf(stream, "  %s\n", example);
 }
 
+/* A library's def is described by the comment above it. Its file's heading is further up. */
+static void
+describe_def(FILE *stream, const char *file, const char *line)
+{
+    const char *comment = line, *signature = line + strlen("def ");
+
+    for (const char *start = line - 1; start[-1] != '\n'; start = comment - 1) {
+        while (start[-1] != '\n')
+            start--;
+        if (*start != '#')
+            break;
+        comment = start;
+    }
+    fprintf(stream, "%.*s)\n", (int)strcspn(signature, ")"), signature);
+    for (; comment < line; comment += strcspn(comment, "\n") + 1)
+        fprintf(stream, " %.*s\n", (int)strcspn(comment + 1, "\n"), comment + 1);
+    fprintf(stream, "  From: use \"%.*s\"\n", (int)strcspn(file, "."), file);
+}
+
 static void
 list_all(FILE *stream)
 {
@@ -84,11 +104,13 @@ cx_status
 cx_builtin_help(char **res, const char *name, cx_ctx *ctx)
 {
     const cx_builtin *builtin = name != NULL ? cx_find_builtin(name) : NULL;
+    const char *line = NULL,
+               *file = name != NULL ? cx_library_file_defining(&line, name, true) : NULL;
     char *text = NULL;
     size_t length;
     FILE *stream;
 
-    if (name != NULL && builtin == NULL) {
+    if (name != NULL && builtin == NULL && file == NULL) {
         cx_suggestion suggestion = {.wanted = name};
 
         cx_set_error(ctx, CX_EINPUT, "there is no built-in '%s'", name);
@@ -100,6 +122,8 @@ cx_builtin_help(char **res, const char *name, cx_ctx *ctx)
         return cx_fail(ctx, CX_ELIMIT, "out of memory");
     if (builtin != NULL)
         describe(stream, builtin);
+    else if (file != NULL)
+        describe_def(stream, file, line);
     else
         list_all(stream);
     fclose(stream);

@@ -46,11 +46,11 @@ compile_card(const cx_node *node, int target, cx_compiler *c)
     return target;
 }
 
-static bool
-has_call(const cx_node *node)
+bool
+cx_has_call(const cx_node *node)
 {
     for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (has_call(child))
+        if (cx_has_call(child))
             return true;
     return node->kind == CX_NODE_CALL;
 }
@@ -65,12 +65,12 @@ split_comparison(const cx_node **subject, const cx_node **bound)
 
     if (node->kind != CX_NODE_COMPARE || !node->random)
         return 0;
-    if (!has_call(node->last)) {
+    if (!cx_has_call(node->last)) {
         *subject = node->first;
         *bound = node->last;
         return relation;
     }
-    if (has_call(node->first))
+    if (cx_has_call(node->first))
         return 0;
     *subject = node->last;
     *bound = node->first;

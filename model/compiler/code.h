@@ -47,6 +47,7 @@ typedef enum {
     CX_OP_COMPARE,        /* jumps if b's relation to c is in option */
     CX_OP_IN,             /* jumps if (b in c) is option */
     CX_OP_IN_RANGE,       /* jumps if (b in c..the third) is option */
+    CX_OP_UNLESS_NUMBER,  /* jumps unless b is a number */
     CX_OP_UNLESS_BITS,    /* jumps unless b is stored as bits */
     CX_OP_UNLESS_OFFSETS, /* pops to b and jumps, unless near integers were pushed: one, or if
                              option any */
@@ -61,8 +62,8 @@ typedef enum {
     CX_OP_UNIFORM,        /* a = uniform(b) */
     CX_OP_CHANCE,         /* a = chance(b) */
     CX_OP_DEAL_START,     /* the deal at a = c items from b; option if they are mapped or limited */
-    CX_OP_DEAL_NEXT,      /* gives the copies of the deal's next item, perhaps none */
-    CX_OP_DEAL_END,       /* draws the rest of the deal at once; it is descending if option */
+    CX_OP_DEAL_NEXT, /* gives the next item's copies, perhaps none; if option, any order will do */
+    CX_OP_DEAL_END,  /* draws the rest of the deal at once; it is descending if option */
     CX_OP_SUMMARY, /* a = the node's random def (...), solved apart; or jumps to its inlined copy */
 } cx_opcode;
 
@@ -122,15 +123,17 @@ typedef struct cx_point {
     cx_live live;           /* after the instruction */
     cx_live mentioned;      /* of CX_OP_DEAL_START: the variables that the loop's body names */
     uint64_t calls, solves; /* of CX_OP_SUMMARY */
+    bool is_endless;        /* its def has had too many outcomes or states to summarise */
 } cx_point;
 
 typedef struct {
     const char *name; /* of a variable; NULL for a temporary */
     const char *role; /* what a temporary holds, for an explanation */
     const cx_node *node;
-    bool weak;    /* CX_DEAL_PILE */
-    bool adds_up; /* it is a variable or a running sum, and so may be a counter */
-    bool counter; /* it is worth trying as a symbol */
+    bool weak;         /* CX_DEAL_PILE */
+    bool adds_up;      /* it is a variable or a running sum, and so may be a counter */
+    bool counter;      /* it is worth trying as a symbol */
+    bool holds_counts; /* as a counter, it is a list whose numbers are the symbols */
 } cx_register;
 
 typedef struct cx_function {
@@ -161,8 +164,9 @@ typedef struct cx_function {
 /* A definition that does not draw. */
 cx_function *cx_compile_plain(const cx_definition *definition, cx_store *store);
 
-/* A random def as a query whose outcome is [result, piles...]. Its parameters come twice: the
- * second time, each is the same pile if the caller still needs it, and otherwise unset. */
+/* A random def as a query. Its parameters come twice: the second time, each is the same pile if the
+ * caller still needs it, and otherwise unset. With such a pile, an outcome is [result, piles...].
+ */
 cx_function *cx_compile_summary(const cx_definition *definition, cx_store *store);
 
 /* An expression of the definition as a query, whose parameters are its free variables. */

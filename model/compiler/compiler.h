@@ -100,6 +100,7 @@ void cx_compile_branch(const cx_node *node, bool sense, int label, cx_compiler *
 int cx_compile_call(const cx_node *node, int target, bool needs_value, cx_compiler *c);
 int *cx_compile_arguments(size_t *count, const cx_node *call, cx_compiler *c);
 bool cx_calls_builtin(const cx_node *node, const char *name);
+bool cx_has_call(const cx_node *node);
 
 /* inlining.c */
 int cx_compile_random_call(const cx_node *node, bool needs_value, cx_compiler *c);

@@ -25,6 +25,8 @@ use_of(const cx_instruction *instruction, size_t index)
         return index == 0 ? AFFINE : STEERS;
     case CX_OP_INDEX:
         return index == 0 ? CARRIED : STEERS;
+    case CX_OP_REPLACE:
+        return index == 1 ? STEERS : CARRIED;
     case CX_OP_BUILTIN:
         return (instruction->node->builtin->flags & CX_ABSTRACT) != 0 ? CARRIED : STEERS;
     case CX_OP_LIST:
@@ -35,6 +37,7 @@ use_of(const cx_instruction *instruction, size_t index)
     case CX_OP_CHECK_SET:
     case CX_OP_CHECK_ORDER:
     case CX_OP_PUSH:
+    case CX_OP_UNLESS_NUMBER:
         return IGNORED;
     default:
         return STEERS;
@@ -62,9 +65,10 @@ spread(bool *reached, int origin, use least, bool in_loops, const cx_function *f
 }
 
 /* Without cycles the state is finite anyway, and a sum that may steer is cheaper in it. With them,
- * only one that also falls is hopeless: it has no bound past which comparisons are settled. */
+ * only one that also falls is hopeless: it has no bound past which comparisons are settled. The
+ * numbers in a list are tried together, so none of them may steer. */
 static bool
-may_be_counter(int origin, const bool *reached, const cx_function *function)
+may_be_counter(int origin, bool is_list, const bool *reached, const cx_function *function)
 {
     bool steers = false, falls = false;
 
@@ -76,6 +80,8 @@ may_be_counter(int origin, const bool *reached, const cx_function *function)
             falls = falls || (at->opcode == CX_OP_SUBTRACT && at->a == origin);
         }
     }
+    if (is_list)
+        return function->cyclic && !steers;
     return !steers || (function->cyclic && !falls);
 }
 
@@ -99,9 +105,11 @@ cx_find_counters(cx_function *function, cx_register *registers, cx_ctx *ctx)
         memset(reached, 0, count);
         spread(reached, at->a, CARRIED, true, function);
         if (reached[at->a]) {
+            bool is_list = registers[at->a].holds_counts = at->opcode == CX_OP_REPLACE;
+
             memset(reached, 0, count);
-            spread(reached, at->a, AFFINE, false, function);
-            registers[at->a].counter = may_be_counter(at->a, reached, function);
+            spread(reached, at->a, is_list ? CARRIED : AFFINE, false, function);
+            registers[at->a].counter = may_be_counter(at->a, is_list, reached, function);
             function->has_counters = function->has_counters || registers[at->a].counter;
         }
         status = cx_charge(8 * function->length, ctx);

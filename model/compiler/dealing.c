@@ -184,7 +184,8 @@ cx_compile_stream(const cx_iteration *iteration, cx_compiler *c)
     cx_place_label(bottom, c);
     cx_emit_jump(CX_OP_COMPARE, deal + CX_DEAL_LEFT, zero, CX_EQUAL, end, c);
     cx_emit_merge(CX_OP_MERGE, c);
-    cx_emit_loop_step(CX_OP_DEAL_NEXT, deal, CX_DEAL_DECK, width_of(&source), c);
+    cx_emit_loop_step(CX_OP_DEAL_NEXT, deal, CX_DEAL_DECK, width_of(&source), c)->option =
+        iteration->order_free && source.limit == NULL && is_hand(source.draw);
     cx_emit_jump(CX_OP_COMPARE, copies, zero, CX_GREATER, top, c);
     cx_emit_goto(bottom, c);
     cx_place_label(end, c);

@@ -212,7 +212,7 @@ cx_compile_summary(const cx_definition *definition, cx_store *store)
         cx_inline_def(definition, reads, &exit, &c);
         for (size_t i = 0; i <= count; i++)
             reads[i] = i == 0 ? exit.result : (int)(count + i - 1);
-        cx_emit_reading(CX_OP_RETURN, CX_NO_REGISTER, reads, count + 1, &c)->option = true;
+        cx_emit_reading(CX_OP_RETURN, CX_NO_REGISTER, reads, count + 1, &c);
     }
     return cx_finish_function(&c);
 }

@@ -80,7 +80,7 @@ cx_inline_def(const cx_definition *definition, const int *arguments, const cx_ex
 {
     cx_exit own = *exit;
 
-    if (!definition->acyclic && !definition->bounded)
+    if (!definition->acyclic)
         cx_emit_move(own.pending = cx_new_sum(c), cx_constant(CX_UNSET, c), c);
     inline_body(definition, arguments, &own, c);
     cx_place_label(own.label, c);
@@ -92,11 +92,12 @@ has_loop_or_hand(const cx_node *node)
     for (const cx_node *child = node->first; child != NULL; child = child->next)
         if (child->random && has_loop_or_hand(child))
             return true;
-    return node->kind == CX_NODE_FOR || node->kind == CX_NODE_COMPREHENSION ||
-           is_random_call(node) || (cx_special_of(node) == CX_SPECIAL_DRAW && node->count == 2);
+    return node->kind == CX_NODE_FOR || node->kind == CX_NODE_WHILE ||
+           node->kind == CX_NODE_COMPREHENSION || is_random_call(node) ||
+           (cx_special_of(node) == CX_SPECIAL_DRAW && node->count == 2);
 }
 
-/* A bounded def that many states call is both: the summary serves where it saves work. */
+/* A def that many states call is both: the summary serves where it saves work. */
 int
 cx_compile_random_call(const cx_node *node, bool needs_value, cx_compiler *c)
 {
@@ -106,7 +107,7 @@ cx_compile_random_call(const cx_node *node, bool needs_value, cx_compiler *c)
     cx_exit exit = {cx_new_registers(1, c), cx_new_label(c), CX_NO_REGISTER};
     bool inlined = open_copy(callee, c) == NULL && has_room(c);
 
-    if (!inlined || (c->branched && callee->bounded && has_loop_or_hand(callee->body))) {
+    if (!inlined || (c->branched && has_loop_or_hand(callee->body))) {
         int copy = inlined ? cx_new_label(c) : CX_NO_LABEL;
 
         cx_emit_reading(CX_OP_SUMMARY, exit.result, arguments, count, c)->jump = copy;
@@ -153,15 +154,15 @@ jump_back(const cx_scope *copy, const int *arguments, size_t count, cx_compiler 
 }
 
 static void
-compile_tail_call(const cx_node *call, const cx_node *term, cx_compiler *c)
+compile_tail_call(const cx_node *call, int term, cx_compiler *c)
 {
     const cx_scope *copy = open_copy(call->definition, c);
     const cx_exit *exit = c->scope->exit;
     const int *arguments;
     size_t count;
 
-    if (term != NULL)
-        cx_emit(CX_OP_ACCUMULATE, exit->pending, exit->pending, cx_compile_operand(term, c), c);
+    if (term != CX_NO_REGISTER)
+        cx_emit(CX_OP_ACCUMULATE, exit->pending, exit->pending, term, c);
     c->node = call;
     arguments = cx_compile_arguments(&count, call, c);
     end_deals(c);
@@ -169,6 +170,22 @@ compile_tail_call(const cx_node *call, const cx_node *term, cx_compiler *c)
         jump_back(copy, arguments, count, c);
     else
         inline_body(call->definition, arguments, exit, c);
+}
+
+/* In "f() + x", x may be added first if it is a number and cannot see what f does to a pile. */
+static void
+compile_call_plus_term(const cx_node *sum, cx_compiler *c)
+{
+    int term = cx_compile_operand(sum->last, c), otherwise = cx_new_label(c);
+    bool is_known = sum->last->kind == CX_NODE_LITERAL;
+
+    if (!is_known)
+        cx_emit_jump(CX_OP_UNLESS_NUMBER, term, CX_NO_REGISTER, 0, otherwise, c);
+    compile_tail_call(sum->first, term, c);
+    cx_place_label(otherwise, c);
+    c->node = sum;
+    if (!is_known)
+        leave_with(cx_compile_operand(sum, c), c);
 }
 
 void
@@ -187,12 +204,11 @@ cx_compile_return(const cx_node *value, cx_compiler *c)
         cx_place_label(otherwise, c);
         cx_compile_return(value->last, c);
     } else if (is_tail_callable(value, c)) {
-        compile_tail_call(value, NULL, c);
+        compile_tail_call(value, CX_NO_REGISTER, c);
     } else if (is_sum && is_tail_callable(value->last, c)) {
-        compile_tail_call(value->last, value->first, c);
-    } else if (is_sum && is_tail_callable(value->first, c) &&
-               value->last->kind == CX_NODE_LITERAL) {
-        compile_tail_call(value->first, value->last, c);
+        compile_tail_call(value->last, cx_compile_operand(value->first, c), c);
+    } else if (is_sum && is_tail_callable(value->first, c) && !cx_has_call(value->last)) {
+        compile_call_plus_term(value, c);
     } else {
         leave_with(cx_compile_operand(value, c), c);
     }

@@ -22,6 +22,12 @@ typedef struct {
     bool is_trial; /* a sweep with every counter in the state, in case the query is small */
 } attempt;
 
+static bool
+is_call(const attempt *a)
+{
+    return a->purpose == CX_FOR_SUMMARY || a->purpose == CX_FOR_SHORTCUT;
+}
+
 static cx_status
 finish_pmf(attempt *a)
 {
@@ -33,8 +39,7 @@ finish_pmf(attempt *a)
     pmf->complete = !a->solver.was_cut;
     a->solution->is_cut = a->solver.was_cut;
     if (pmf->complete)
-        return a->purpose == CX_FOR_SUMMARY ? CX_OK
-                                            : cx_pmf_sum(pmf->total, pmf, 0, count, 0, heap->ctx);
+        return is_call(a) ? CX_OK : cx_pmf_sum(pmf->total, pmf, 0, count, 0, heap->ctx);
     /* Beyond the bound, some paths to an outcome may have been cut. */
     for (int order = 1; count > 0 && order > 0 && status == CX_OK; count -= order > 0)
         status = cx_compare(&order, pmf->outcomes.items[count - 1], a->solver.bound, heap);
@@ -53,7 +58,7 @@ run_sweep(attempt *a)
     scales->ctx = a->solver.heap->ctx;
     a->solver.scales = scales;
     a->solver.last_step = a->is_trial ? a->first_step + SWEEP_TRIAL_STEPS : UINT64_MAX;
-    status = cx_sweep(&a->solution->pmf, a->arguments, a->purpose != CX_FOR_SUMMARY, &a->solver);
+    status = cx_sweep(&a->solution->pmf, a->arguments, !is_call(a), &a->solver);
     cx_scales_clear(scales);
     cx_free(scales, a->solver.heap->ctx);
     if (status == CX_OK)
@@ -85,7 +90,7 @@ weigh_outcomes(cx_graph *graph, const cx_order *order, attempt *a)
         return CX_ELIMIT;
     if ((status = cx_flow(weights, order, graph, NULL, NULL)) == CX_OK)
         status = cx_pmf_fill(&a->solution->pmf, graph->states + graph->merge_count, weights,
-                             a->purpose != CX_FOR_SUMMARY, &graph->scales, heap);
+                             !is_call(a), &graph->scales, heap);
     cx_weights_free(weights, graph->node_count, heap->ctx);
     return status == CX_OK ? finish_pmf(a) : status;
 }
@@ -105,7 +110,7 @@ solve_graph(cx_graph *graph, attempt *a)
     if (status == CX_OK && has_symbolic_outcome(graph)) {
         if ((a->solution->tally = cx_tally_new(graph, &order, solver->heap)) == NULL)
             return cx_status_of(CX_NONE, solver->heap);
-        cx_explain("solved as a chain", solver);
+        cx_explain(solver->function->cyclic ? "solved as a chain" : "swept forward", solver);
         return CX_OK;
     }
     if (status == CX_OK && (status = weigh_outcomes(graph, &order, a)) == CX_OK)
@@ -136,9 +141,9 @@ start_cutting(attempt *a)
 static cx_status
 run_graph(attempt *a)
 {
-    bool may_cut =
-        a->solver.function->cyclic && a->purpose != CX_FOR_MOMENTS && a->purpose != CX_FOR_SUMMARY;
-    uint64_t factor = a->purpose == CX_FOR_BOUND ? 1 : TERMS_TRIAL_FACTOR;
+    bool may_cut = a->solver.function->cyclic && a->purpose != CX_FOR_ALL_PATHS && !is_call(a);
+    bool may_stop = a->solver.function->cyclic && a->purpose == CX_FOR_SHORTCUT;
+    uint64_t factor = a->purpose == CX_FOR_BOUND || may_stop ? 1 : TERMS_TRIAL_FACTOR;
     cx_solver *solver = &a->solver;
     const cx_ctx *ctx = solver->heap->ctx;
     cx_status status = CX_OK;
@@ -146,7 +151,7 @@ run_graph(attempt *a)
 
     if ((graph = cx_graph_new(a->arguments, solver)) == NULL)
         return cx_status_of(CX_NONE, solver->heap);
-    if (may_cut && !a->solution->is_cut)
+    if (may_stop || (may_cut && !a->solution->is_cut))
         status = cx_graph_explore(
             graph, FLINT_MIN(factor * BOUND_TRIAL_STATES, ctx->limits[CX_LIMIT_STATES] / 2),
             ctx->steps + FLINT_MIN(factor * BOUND_TRIAL_STEPS, ctx->limits[CX_LIMIT_STEPS] / 4),
@@ -157,8 +162,9 @@ run_graph(attempt *a)
         if ((graph = cx_graph_new(a->arguments, solver)) == NULL)
             return cx_status_of(CX_NONE, solver->heap);
     }
-    if (status == CX_OK &&
-        (status = cx_graph_explore(graph, SIZE_MAX, UINT64_MAX, solver)) == CX_OK)
+    if (status == CX_OK && !may_stop)
+        status = cx_graph_explore(graph, SIZE_MAX, UINT64_MAX, solver);
+    if (status == CX_OK && graph->expanded == graph->node_count)
         return solve_graph(graph, a);
     cx_graph_free(graph, solver->heap);
     return status;
@@ -230,8 +236,7 @@ run_attempts(attempt *a, const cx_question *question)
     cx_heap *heap = &m->store.heap;
     size_t registers = m->registers.count, piles = m->piles.count, mark = cx_mark(heap);
     /* A query that is handed lumped cards must keep to the lumping of the one that made them. */
-    bool chooses_rules =
-        a->purpose != CX_FOR_SUMMARY && (cx_flags_of(question->key) & CX_LUMPED) == 0;
+    bool chooses_rules = !is_call(a) && (cx_flags_of(question->key) & CX_LUMPED) == 0;
     cx_status status;
 
     if (chooses_rules && (m->rules = cx_make_list(NULL, 0, heap)) == CX_NONE)
@@ -261,7 +266,8 @@ cx_solve_query(cx_purpose purpose, const cx_question *question)
     cx_ctx *ctx = m->store.heap.ctx;
     size_t words =
         function->parameter_count + 2 * function->register_count + 2 * function->merge_count;
-    bool counts = function->has_counters && purpose < CX_FOR_PLAIN_TERMS;
+    bool counts =
+        function->has_counters && purpose != CX_FOR_PLAIN_TERMS && purpose != CX_FOR_SUMMARY;
     unsigned methods = m->methods;
     cx_ref rules = m->rules;
     cx_status status = cx_charge(150 + function->frame_size, ctx);

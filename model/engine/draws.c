@@ -137,13 +137,15 @@ prefers_inlined_copy(const cx_instruction *at, const cx_solver *solver)
         if ((cx_flags_of(argument) & CX_SYMBOLIC) != 0 || cx_is_watched(argument, at, solver))
             return true;
     }
-    return at->point->solves > TRIAL_SUMMARIES && at->point->calls < 2 * at->point->solves;
+    return at->point->is_endless ||
+           (at->point->solves > TRIAL_SUMMARIES && at->point->calls < 2 * at->point->solves);
 }
 
 static cx_status
-branch_on_summary(const cx_instruction *at, cx_solver *solver)
+branch_on_summary(cx_ref law, const cx_instruction *at, cx_solver *solver)
 {
-    cx_ref law = cx_summarise(at, solver), piles;
+    bool has_piles = false;
+    cx_ref piles;
     cx_status status;
     cx_fork fork;
     fmpq spare;
@@ -151,8 +153,10 @@ branch_on_summary(const cx_instruction *at, cx_solver *solver)
     if (law == CX_NONE)
         return cx_status_of(law, solver->heap);
     /* The arguments' registers may be reused before the next outcome. */
-    for (size_t i = 0; i < at->count; i++)
+    for (size_t i = 0; i < at->count; i++) {
         cx_frame_of(solver)[at->room + i] = cx_frame_of(solver)[at->reads[i]];
+        has_piles = has_piles || cx_is_watched(cx_frame_of(solver)[at->reads[i]], at, solver);
+    }
     piles = cx_intern(CX_KIND_LIST, cx_frame_of(solver) + at->room, at->count, solver->heap);
     if ((status = cx_status_of(piles, solver->heap)) != CX_OK ||
         (status = cx_scale_of(&solver->denominator, &cx_number_of(cx_items(law)[0], &spare)->num,
@@ -160,10 +164,10 @@ branch_on_summary(const cx_instruction *at, cx_solver *solver)
         (status = cx_open_fork(&fork, at, piles, solver)) != CX_OK)
         return status;
     for (size_t i = 1; i < cx_length(law) && status == CX_OK; i += 2) {
-        const cx_ref *outcome = cx_items(cx_items(law)[i]);
+        const cx_ref *outcome = has_piles ? cx_items(cx_items(law)[i]) : cx_items(law) + i;
 
         cx_restore(&fork, solver)[at->a] = outcome[0];
-        for (size_t j = 0; j < at->count; j++)
+        for (size_t j = 0; has_piles && j < at->count; j++)
             if ((outcome[1 + j] & CX_TAG_MASK) == CX_TAG_CONTENTS)
                 solver->m->piles.items[cx_items(piles)[j] >> 8] = outcome[1 + j] ^ CX_TAG_CONTENTS;
         status = cx_follow(&fork, &cx_number_of(cx_items(law)[i + 1], &spare)->num, solver);
@@ -174,6 +178,8 @@ branch_on_summary(const cx_instruction *at, cx_solver *solver)
 cx_status
 cx_branch(bool *declined, const cx_instruction *at, cx_solver *solver)
 {
+    cx_ref law;
+
     *declined = false;
     switch (at->opcode) {
     case CX_OP_DRAW:
@@ -186,8 +192,10 @@ cx_branch(bool *declined, const cx_instruction *at, cx_solver *solver)
     case CX_OP_DEAL_END:
         return cx_end_dealing(at, solver);
     case CX_OP_SUMMARY:
-        *declined = at->jump != 0 && prefers_inlined_copy(at, solver);
-        return *declined ? CX_OK : branch_on_summary(at, solver);
+        law =
+            at->jump != 0 && prefers_inlined_copy(at, solver) ? CX_UNSET : cx_summarise(at, solver);
+        *declined = law == CX_UNSET;
+        return *declined ? CX_OK : branch_on_summary(law, at, solver);
     default:
         return cx_branch_hand(at, solver);
     }

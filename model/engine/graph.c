@@ -33,35 +33,57 @@ find_node(uint32_t *res, size_t merge, const cx_ref *key, cx_graph *graph, cx_he
     return cx_charge(NODE_STEPS, ctx);
 }
 
+/* Adds an edge into another of the same effect, if the sum fits a word. */
+static bool
+absorb(cx_edge *edge, const cx_edge *other)
+{
+    bool fits = edge->target == other->target && edge->label == other->label &&
+                edge->numerator <= COEFF_MAX - other->numerator;
+
+    if (fits)
+        edge->numerator += other->numerator;
+    return fits;
+}
+
+static cx_status
+share_numerator(cx_edge *edge, cx_graph *graph, cx_heap *heap)
+{
+    cx_ref number = cx_make_integer(&edge->numerator, heap);
+    size_t row;
+    fmpq spare;
+
+    if (number == CX_NONE)
+        return cx_status_of(number, heap);
+    edge->numerator = cx_number_of(number, &spare)->num;
+    return cx_dict_add(&row, &graph->numerators, &number, heap);
+}
+
 static cx_status
 arrive(cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map, const fmpz_t numerator)
 {
     cx_graph *graph = solver->data;
     size_t first = graph->nodes[graph->expanded].first_edge, label = 0;
     cx_ctx *ctx = solver->heap->ctx;
-    cx_edge *edge;
-    uint32_t target;
-    cx_status status = find_node(&target, merge, key, graph, solver->heap);
+    cx_edge edge = {.numerator = *numerator};
+    cx_status status = find_node(&edge.target, merge, key, graph, solver->heap);
 
     if (status != CX_OK || (map != CX_UNSET && (status = cx_dict_add(&label, &graph->maps, &map,
                                                                      solver->heap)) != CX_OK))
         return status;
-    for (size_t i = graph->edge_count; i-- > first && graph->edge_count - i <= SEARCHED_EDGES;) {
-        if (graph->edges[i].target == target && graph->edges[i].label == label) {
-            fmpz_add(&graph->edges[i].numerator, &graph->edges[i].numerator, numerator);
+    edge.label = (uint32_t)label;
+    for (size_t i = graph->edge_count; i-- > first && graph->edge_count - i <= SEARCHED_EDGES;)
+        if (absorb(graph->edges + i, &edge))
             return CX_OK;
-        }
-    }
     if (graph->edge_count == UINT32_MAX)
         return cx_fail_limit(CX_LIMIT_STATES, "the number of moves between states", ctx);
     if (graph->edge_count == graph->edge_capacity &&
-        cx_grow(&graph->edges, &graph->edge_capacity, graph->edge_count + 1, sizeof *edge, ctx) !=
+        cx_grow(&graph->edges, &graph->edge_capacity, graph->edge_count + 1, sizeof edge, ctx) !=
             CX_OK)
         return CX_ELIMIT;
-    edge = graph->edges + graph->edge_count++;
-    *edge = (cx_edge){target, (uint32_t)label, 0};
-    fmpz_set(&edge->numerator, numerator);
-    return COEFF_IS_MPZ(*numerator) ? cx_reserve(cx_integer_bytes(numerator), ctx) : CX_OK;
+    if (COEFF_IS_MPZ(*numerator) && (status = share_numerator(&edge, graph, solver->heap)) != CX_OK)
+        return status;
+    graph->edges[graph->edge_count++] = edge;
+    return CX_OK;
 }
 
 static int
@@ -76,23 +98,14 @@ compare_edges(const void *left, const void *right)
 
 /* Many hands may lead to few states. */
 static void
-merge_parallel_edges(cx_graph *graph, size_t first, cx_ctx *ctx)
+merge_parallel_edges(cx_graph *graph, size_t first)
 {
     size_t kept = first;
 
     qsort(graph->edges + first, graph->edge_count - first, sizeof(cx_edge), compare_edges);
-    for (size_t i = first + 1; i < graph->edge_count; i++) {
-        cx_edge *edge = graph->edges + i;
-
-        if (compare_edges(graph->edges + kept, edge) != 0) {
-            graph->edges[++kept] = *edge;
-        } else {
-            fmpz_add(&graph->edges[kept].numerator, &graph->edges[kept].numerator,
-                     &edge->numerator);
-            cx_release(cx_integer_bytes(&edge->numerator), ctx);
-            fmpz_clear(&edge->numerator);
-        }
-    }
+    for (size_t i = first + 1; i < graph->edge_count; i++)
+        if (!absorb(graph->edges + kept, graph->edges + i))
+            graph->edges[++kept] = graph->edges[i];
     graph->edge_count = kept + 1;
 }
 
@@ -104,7 +117,7 @@ finish_node(cx_graph *graph, size_t old_node_count, cx_solver *solver)
     size_t edges = graph->edge_count - node->first_edge;
 
     if (edges >= MANY_EDGES && edges > 2 * (graph->node_count - old_node_count))
-        merge_parallel_edges(graph, node->first_edge, solver->heap->ctx);
+        merge_parallel_edges(graph, node->first_edge);
     node->denominator = solver->denominator;
     node->leaks = solver->dropped;
     solver->dropped = false;
@@ -124,7 +137,7 @@ cx_graph_new(const cx_ref *arguments, cx_solver *solver)
     graph->scales.ctx = ctx;
     graph->merge_count = merge_count;
     graph->may_cycle = solver->function->cyclic;
-    graph->maps.width = 1;
+    graph->maps.width = graph->numerators.width = 1;
     solver->scales = &graph->scales;
     solver->arrive = arrive;
     solver->data = graph;
@@ -184,11 +197,7 @@ cx_graph_free(cx_graph *graph, cx_heap *heap)
     if (graph == NULL)
         return;
     cx_graph_drop_states(graph, heap);
-    for (size_t i = 0; i < graph->edge_count; i++) {
-        cx_weight weight = {.numerator = graph->edges[i].numerator};
-
-        cx_weight_clear(&weight, heap->ctx);
-    }
+    cx_dict_clear(&graph->numerators, heap);
     graph->scales.ctx = heap->ctx;
     cx_scales_clear(&graph->scales);
     cx_free(graph->nodes, heap->ctx);

@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t target;
     uint32_t label; /* the index of its map; a tally puts the map's effect in its place */
-    fmpz numerator;
+    fmpz numerator; /* a big one belongs to the heap */
 } cx_edge;
 
 typedef struct {
@@ -28,6 +28,7 @@ typedef struct {
     bool may_cycle;
     cx_dict *states; /* for each merge, then the outcomes; a row's payload is its node */
     cx_dict maps;
+    cx_dict numerators; /* the big ones, which many edges share */
     cx_scales scales;
 } cx_graph;
 

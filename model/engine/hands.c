@@ -333,8 +333,28 @@ sum_remaining_ways(choice *c, cx_ctx *ctx)
     return status;
 }
 
-cx_status
-cx_branch_deal(const cx_instruction *at, cx_solver *solver)
+/* With replacement and in any order, n single draws are fewer choices than each item's copies. */
+static cx_status
+branch_on_one_card(const cx_instruction *at, cx_solver *solver)
+{
+    cx_ref *deal = cx_frame_of(solver) + at->a, deck = deal[CX_DEAL_DECK];
+    cx_status status;
+    cx_fork fork;
+
+    deal[CX_LOOP_COPIES] = cx_small(1);
+    deal[CX_DEAL_LEFT] = cx_small(cx_small_value(deal[CX_DEAL_LEFT]) - 1);
+    status = cx_open_fork(&fork, at, deck, solver);
+    for (size_t position = 1; position < cx_length(deck) && status == CX_OK; position += 3) {
+        const fmpz copies = entry_at(deck, position).copies;
+
+        cx_restore(&fork, solver)[at->a + CX_LOOP_ITEM] = entry_at(deck, position).item;
+        status = cx_follow(&fork, &copies, solver);
+    }
+    return status;
+}
+
+static cx_status
+branch_on_copies(const cx_instruction *at, cx_solver *solver)
 {
     cx_ref *deal = cx_frame_of(solver) + at->a, pile = deal[CX_DEAL_PILE],
            deck = deal[CX_DEAL_DECK];
@@ -368,4 +388,12 @@ cx_branch_deal(const cx_instruction *at, cx_solver *solver)
     }
     fmpz_clear(&c.ways);
     return status;
+}
+
+cx_status
+cx_branch_deal(const cx_instruction *at, cx_solver *solver)
+{
+    bool endless = cx_items(cx_frame_of(solver)[at->a + CX_DEAL_DECK])[0] == CX_TRUE;
+
+    return endless && at->option ? branch_on_one_card(at, solver) : branch_on_copies(at, solver);
 }

@@ -19,8 +19,10 @@ typedef struct {
 cx_status cx_heights_init(cx_heights *heights, const cx_tally *tally, cx_heap *heap);
 void cx_heights_clear(cx_heights *heights, cx_ctx *ctx);
 
-/* spread.c: completes pmf at once, for a graph without cycles, unless its heights are not integers
- * near each other. */
+/* spread.c, for a graph without cycles. The size is the number of terms that its edges carry, or
+ * UINT64_MAX unless its heights are integers near each other. Spreading lists pmf afresh, whole. */
+cx_status cx_spread_size(uint64_t *res, const cx_heights *heights, const cx_tally *tally,
+                         cx_ctx *ctx);
 cx_status cx_spread(cx_pmf *pmf, const cx_heights *heights, cx_tally *tally, cx_heap *heap);
 
 #endif

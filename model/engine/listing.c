@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { LAYERED_SHARE = 16 };
+
 typedef struct {
     fmpq height;
     cx_pool pool; /* keyed by node */
@@ -25,6 +27,7 @@ typedef struct cx_listing {
     layer **reached; /* for each amount, the layer that it leads to from here */
     fmpq height, highest_start;
     cx_weight mass;
+    uint64_t sent, spread_size; /* terms along edges */
 } listing;
 
 static layer *
@@ -118,8 +121,9 @@ cx_listing_start(cx_pmf *pmf, cx_tally *tally, cx_heap *heap)
         cx_listing_free(tally, heap);
         return status;
     }
+    l->spread_size = UINT64_MAX;
     if (!graph->may_cycle &&
-        ((status = cx_spread(pmf, &l->heights, tally, heap)) != CX_OK || pmf->complete))
+        (status = cx_spread_size(&l->spread_size, &l->heights, tally, ctx)) != CX_OK)
         return status;
     if ((status = cx_order_init(&l->order, graph, l->heights.climbs, ctx)) != CX_OK)
         return status;
@@ -155,6 +159,7 @@ send_from(size_t node, listing *l)
 
     if (from.numerator == 0)
         return status;
+    l->sent += end - graph->nodes[node].first_edge;
     if (status == CX_OK && cx_is_outcome(graph, node))
         status = cx_weight_add(&l->mass, from, &one, &graph->scales);
     for (size_t i = graph->nodes[node].first_edge; i < end && status == CX_OK; i++) {
@@ -206,6 +211,9 @@ cx_listing_advance(cx_pmf *pmf, cx_tally *tally, cx_heap *heap)
         pmf->complete = true;
         return CX_OK;
     }
+    /* Layers suit the first few outcomes; arrays are several times faster for all. */
+    if (l->sent > l->spread_size / LAYERED_SHARE)
+        return cx_spread(pmf, &l->heights, tally, heap);
     lowest = l->layers[l->layer_count - 1];
     if ((outcome = cx_make_number(&lowest->height, heap)) == CX_NONE)
         return cx_status_of(outcome, heap);

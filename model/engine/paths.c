@@ -81,10 +81,13 @@ arrive_at_end(const cx_instruction *at, const fmpz_t numerator, cx_solver *solve
 {
     cx_ref *r = cx_frame_of(solver), outcome = r[at->b], map = CX_UNSET;
     cx_heap *heap = solver->heap;
+    bool has_piles = false;
 
     if (cx_is_pile(outcome))
         return cx_fail(heap->ctx, CX_EDOMAIN, "a pile cannot be a result");
-    if (at->option) {
+    for (size_t i = 1; i < at->count; i++)
+        has_piles = has_piles || r[at->reads[i]] != CX_UNSET;
+    if (has_piles) {
         cx_pack(r + at->room, r, at->reads, at->count, solver->m);
         if ((outcome = cx_intern(CX_KIND_LIST, r + at->room, at->count, heap)) == CX_NONE)
             return failure(solver);

@@ -18,6 +18,7 @@ cx_pmf_open(cx_pmf *pmf, cx_heap *heap)
     cx_refs_open(&pmf->outcomes, heap);
     fmpq_init(pmf->total);
     fmpq_one(pmf->total);
+    fmpz_init_set_ui(pmf->primes, 1);
 }
 
 void
@@ -39,6 +40,7 @@ cx_pmf_close(cx_pmf *pmf, cx_heap *heap)
     cx_free(pmf->terms, heap->ctx);
     cx_refs_close(&pmf->outcomes, heap);
     fmpq_clear(pmf->total);
+    fmpz_clear(pmf->primes);
 }
 
 static cx_status
@@ -48,6 +50,35 @@ multiply(fmpz_t res, const fmpz_t a, const fmpz_t b, cx_ctx *ctx)
 
     if (status == CX_OK && (res != a || !fmpz_is_one(b)))
         fmpz_mul(res, a, b);
+    return status;
+}
+
+/* Lowest terms, for a denominator whose primes all divide the pmf's or extra. A few short gcds
+ * then do the work of one long one: a prime that is still shared divides the last divisor. */
+static cx_status
+cancel(fmpq *fraction, const cx_pmf *pmf, const fmpz_t extra, cx_ctx *ctx)
+{
+    cx_status status = CX_OK;
+    fmpz_t shared;
+
+    fmpz_init(shared);
+    fmpz_mul(shared, pmf->primes, extra);
+    while (!fmpz_is_one(shared) && fraction->num != 0) {
+        uint64_t bits = fmpz_bits(shared);
+
+        if ((status = cx_charge(20 + 8 * cx_product_steps(fmpz_bits(&fraction->den), bits) +
+                                    32 * cx_product_steps(bits, bits),
+                                ctx)) != CX_OK)
+            break;
+        fmpz_gcd(shared, &fraction->num, shared);
+        fmpz_gcd(shared, &fraction->den, shared);
+        fmpz_divexact(&fraction->num, &fraction->num, shared);
+        fmpz_divexact(&fraction->den, &fraction->den, shared);
+        fmpz_mul(shared, shared, shared);
+    }
+    if (fraction->num == 0)
+        fmpz_one(&fraction->den);
+    fmpz_clear(shared);
     return status;
 }
 
@@ -69,6 +100,8 @@ cx_pmf_append(cx_pmf *pmf, cx_ref outcome, const cx_weight *weight, cx_scales *s
     fmpz_init_set(&term->step, &common->factor_a);
     fmpz_init(&term->numerator);
     pmf->scale = common->common;
+    while (pmf->factor_count < scales->factor_count)
+        fmpz_mul(pmf->primes, pmf->primes, scales->factors + pmf->factor_count++);
     status = multiply(&term->numerator, &weight->numerator, &common->factor_b, heap->ctx);
     return status == CX_OK ? cx_reserve(cx_integer_bytes(&term->numerator), heap->ctx) : status;
 }
@@ -146,10 +179,12 @@ cx_pmf_sum(fmpq_t res, const cx_pmf *pmf, size_t first, size_t end, unsigned pow
     }
     for (unsigned k = 0; k < power && status == CX_OK; k++)
         status = multiply(denominator, denominator, unit, ctx);
+    if (status == CX_OK)
+        status = cancel(res, pmf, unit, ctx);
     fmpz_clear(unit);
     fmpz_clear(value);
     fmpz_clear(part);
-    return status == CX_OK ? cx_reduce(res, sum, denominator, ctx) : status;
+    return status;
 }
 
 cx_status
@@ -183,9 +218,10 @@ static cx_status
 export_terms(cx_value *value, const cx_pmf *pmf, cx_heap *heap)
 {
     cx_status status = CX_OK;
+    const fmpq total = *pmf->total;
     fmpz_t denominator;
 
-    fmpz_init_set(denominator, fmpq_numref(pmf->total));
+    fmpz_init_set(denominator, &total.num);
     for (size_t i = 0; i < value->length && status == CX_OK; i++) {
         size_t place = pmf->descending ? value->length - 1 - i : i;
         fmpq *mass = value->weights + place;
@@ -195,12 +231,28 @@ export_terms(cx_value *value, const cx_pmf *pmf, cx_heap *heap)
         } else if ((status = multiply(denominator, denominator, &pmf->terms[i].step, heap->ctx)) ==
                        CX_OK &&
                    (status = cx_reserve(2 * cx_integer_bytes(denominator), heap->ctx)) == CX_OK) {
-            fmpz_mul(fmpq_numref(mass), &pmf->terms[i].numerator, fmpq_denref(pmf->total));
-            fmpz_set(fmpq_denref(mass), denominator);
-            status = cx_reduce(mass, &mass->num, &mass->den, heap->ctx);
+            fmpz_mul(&mass->num, &pmf->terms[i].numerator, &total.den);
+            fmpz_set(&mass->den, denominator);
+            status = cancel(mass, pmf, &total.num, heap->ctx);
         }
     }
     fmpz_clear(denominator);
+    return status;
+}
+
+static cx_status
+export_remaining(fmpq *res, const cx_pmf *pmf, size_t count, cx_ctx *ctx)
+{
+    cx_status status;
+    fmpq_t listed;
+
+    fmpq_init(listed);
+    if ((status = cx_pmf_sum(listed, pmf, 0, count, 0, ctx)) == CX_OK) {
+        fmpq_div(listed, listed, pmf->total);
+        fmpq_one(res);
+        fmpq_sub(res, res, listed);
+    }
+    fmpq_clear(listed);
     return status;
 }
 
@@ -210,11 +262,8 @@ cx_pmf_export(const cx_pmf *pmf, size_t count, cx_heap *heap)
     cx_value *value = cx_value_new(CX_DISTRIBUTION, count, heap->ctx);
     cx_status status = value == NULL ? CX_ELIMIT : export_terms(value, pmf, heap);
 
-    if (status == CX_OK && (!pmf->complete || count < pmf->outcomes.count) &&
-        (status = cx_pmf_sum(value->number, pmf, 0, count, 0, heap->ctx)) == CX_OK) {
-        fmpq_sub(value->number, pmf->total, value->number);
-        fmpq_div(value->number, value->number, pmf->total);
-    }
+    if (status == CX_OK && (!pmf->complete || count < pmf->outcomes.count))
+        status = export_remaining(value->number, pmf, count, heap->ctx);
     if (status == CX_OK)
         return value;
     cx_value_free(value);

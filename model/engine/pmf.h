@@ -16,8 +16,10 @@ typedef struct {
     cx_refs outcomes;
     cx_term *terms;
     size_t capacity;
-    cx_scale scale; /* the product of the steps, while terms are being added */
-    fmpq_t total;   /* the mass that passes every observation */
+    cx_scale scale;      /* the product of the steps, while terms are being added */
+    fmpz_t primes;       /* a multiple of every prime of the steps */
+    size_t factor_count; /* of the scales' factors that are in it */
+    fmpq_t total;        /* the mass that passes every observation */
     bool complete;
     bool descending; /* the outcomes fall without bound, and are listed from the greatest */
 } cx_pmf;

@@ -79,6 +79,20 @@ answer_condition(const cx_question *question)
     return probability(CX_EQUAL, CX_TRUE, &solution->pmf, heap);
 }
 
+/* A path that is cut cannot end at k or below. But it may never end, so it does not count above. */
+static cx_status
+list_for(unsigned relation, cx_ref outcome, const cx_question *question)
+{
+    cx_ctx *ctx = question->m->store.heap.ctx;
+    cx_status status = (relation & CX_GREATER) != 0 ? cx_follow_all_paths(question) : CX_OK;
+
+    if (status == CX_ELIMIT && question->function->cyclic && question->m->blamed &&
+        question->m->queries == 0)
+        cx_set_error(ctx, status, "%s. P(x <= k) and P(x == k) may still have an answer",
+                     cx_ctx_error(ctx));
+    return status == CX_OK ? cx_list_through(outcome, question) : status;
+}
+
 /* Where the law of x cannot be listed, x <= k as a whole may still have finitely many states. */
 static cx_ref
 answer_comparison(const cx_instruction *at, size_t base, cx_question *question)
@@ -86,7 +100,7 @@ answer_comparison(const cx_instruction *at, size_t base, cx_question *question)
     cx_machine *m = question->m;
     cx_ref outcome = (m->registers.items + base)[at->b];
 
-    if (cx_list_through(outcome, question) != CX_OK)
+    if (list_for(at->option, outcome, question) != CX_OK)
         return CX_NONE;
     if (!question->solution->is_unlistable || question->solution->pmf.complete)
         return probability(at->option, outcome, &question->solution->pmf, &m->store.heap);

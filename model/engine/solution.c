@@ -3,13 +3,18 @@
 
 enum { FIRST_BOUND = 16 };
 
-static void
-open_solution(cx_solution *solution, cx_heap *heap)
+cx_solution *
+cx_solution_new(cx_heap *heap)
 {
+    cx_solution *solution = cx_alloc(1, sizeof *solution, heap->ctx);
+
+    if (solution == NULL)
+        return NULL;
     cx_pmf_open(&solution->pmf, heap);
     fmpz_init_set_ui(solution->bound, FIRST_BOUND);
     fmpq_init(solution->mean);
     fmpq_init(solution->variance);
+    return solution;
 }
 
 static void
@@ -21,8 +26,8 @@ drop_tally(cx_solution *solution, cx_heap *heap)
     }
 }
 
-static void
-free_solution(cx_solution *solution, cx_heap *heap)
+void
+cx_solution_free(cx_solution *solution, cx_heap *heap)
 {
     drop_tally(solution, heap);
     cx_pmf_close(&solution->pmf, heap);
@@ -36,7 +41,7 @@ void
 cx_forget_solutions(cx_machine *m)
 {
     for (size_t i = 0; i < m->solution_count; i++)
-        free_solution(m->solutions[i], &m->store.heap);
+        cx_solution_free(m->solutions[i], &m->store.heap);
     for (size_t i = 0; i < CX_KEPT_TALLIES; i++)
         m->tallies[i] = NULL;
     cx_free(m->solutions, m->store.heap.ctx);
@@ -45,9 +50,8 @@ cx_forget_solutions(cx_machine *m)
     m->solution_count = m->solution_capacity = 0;
 }
 
-/* Sets *row to the question's row of m->solved, which keeps its key alive. */
-static cx_status
-find_row(size_t *row, cx_question *question, cx_ref rules, const cx_ref *arguments)
+cx_status
+cx_find_row(size_t *row, cx_question *question, cx_ref rules, const cx_ref *arguments)
 {
     cx_heap *heap = &question->m->store.heap;
     size_t mark = cx_mark(heap), length;
@@ -74,14 +78,13 @@ cx_ask(cx_question *question, const cx_function *function, const cx_ref *argumen
     size_t row = 0;
 
     *question = (cx_question){.m = m, .function = function};
-    if ((status = find_row(&row, question, CX_UNSET, arguments)) != CX_OK)
+    if ((status = cx_find_row(&row, question, CX_UNSET, arguments)) != CX_OK)
         return status;
     if (cx_row(&m->solved, row)[1] == CX_NONE) {
         if (cx_grow(&m->solutions, &m->solution_capacity, m->solution_count + 1,
                     sizeof(cx_solution *), ctx) != CX_OK ||
-            (solution = cx_alloc(1, sizeof *solution, ctx)) == NULL)
+            (solution = cx_solution_new(&m->store.heap)) == NULL)
             return CX_ELIMIT;
-        open_solution(solution, &m->store.heap);
         cx_row(&m->solved, row)[1] = cx_small((int64_t)m->solution_count);
         m->solutions[m->solution_count++] = solution;
     }
@@ -144,6 +147,15 @@ solve(cx_purpose purpose, const cx_question *question)
     return settle(status, question);
 }
 
+cx_status
+cx_follow_all_paths(const cx_question *question)
+{
+    const cx_solution *solution = question->solution;
+
+    return solution->pmf.complete || solution->tally != NULL ? CX_OK
+                                                             : solve(CX_FOR_ALL_PATHS, question);
+}
+
 static cx_status
 sum_powers(fmpq *sums, unsigned count, const cx_question *question)
 {
@@ -170,13 +182,12 @@ cx_find_moments(unsigned count, const cx_question *question)
     cx_solution *solution = question->solution;
     cx_ctx *ctx = question->m->store.heap.ctx;
     fmpq sums[3] = {{0, 1}, {0, 1}, {0, 1}};
-    cx_status status = CX_OK;
+    cx_status status;
 
     if (solution->moment_count >= count)
         return CX_OK;
-    if (!solution->pmf.complete && solution->tally == NULL)
-        status = solve(CX_FOR_MOMENTS, question);
-    if (status == CX_OK && (status = sum_powers(sums, count, question)) == CX_OK &&
+    if ((status = cx_follow_all_paths(question)) == CX_OK &&
+        (status = sum_powers(sums, count, question)) == CX_OK &&
         (status = check_total(sums, ctx)) == CX_OK) {
         fmpq_div(solution->mean, sums + 1, sums);
         solution->moment_count = count;
@@ -298,61 +309,4 @@ cx_is_endless(const cx_solution *solution)
         return false;
     return solution->is_cut || (solution->tally != NULL && solution->tally->listing != NULL &&
                                 cx_listing_is_infinite(solution->tally));
-}
-
-static cx_ref
-solve_summary(size_t row, cx_question *question)
-{
-    cx_machine *m = question->m;
-    cx_heap *heap = &m->store.heap;
-    cx_ref parts[2] = {CX_NONE};
-
-    if ((question->solution = cx_alloc(1, sizeof(cx_solution), heap->ctx)) == NULL)
-        return CX_NONE;
-    open_solution(question->solution, heap);
-    cx_row(&m->solved, row)[1] = CX_UNSET;
-    if (cx_solve_query(CX_FOR_SUMMARY, question) == CX_OK)
-        parts[0] = cx_pmf_as_list(&question->solution->pmf, heap);
-    parts[1] = cx_small(question->solution->methods);
-    free_solution(question->solution, heap);
-    return cx_row(&m->solved, row)[1] = cx_make_list(parts, CX_COUNT(parts), heap);
-}
-
-cx_ref
-cx_summarise(const cx_instruction *at, cx_solver *caller)
-{
-    cx_definition *definition = at->node->definition;
-    cx_machine *m = caller->m;
-    cx_heap *heap = caller->heap;
-    cx_question question = {.m = m};
-    cx_ref *words, summary;
-    size_t row = 0;
-
-    if (definition->summary == NULL &&
-        (definition->summary = cx_compile_summary(definition, &m->store)) == NULL)
-        return CX_NONE;
-    if (cx_refs_reserve(&m->registers, 2 * (size_t)at->count, heap) != CX_OK)
-        return CX_NONE;
-    words = m->registers.items + m->registers.count;
-    cx_pack(words, cx_frame_of(caller), at->reads, at->count, m);
-    for (size_t i = 0; i < at->count; i++)
-        words[at->count + i] = cx_is_watched(cx_frame_of(caller)[at->reads[i]], at, caller)
-                                   ? (cx_ref)i << 8 | CX_ALIAS
-                                   : CX_UNSET;
-    question.function = definition->summary;
-    if (find_row(&row, &question, m->rules, words) != CX_OK)
-        return CX_NONE;
-    at->point->calls++;
-    if ((summary = cx_row(&m->solved, row)[1]) == CX_UNSET) {
-        cx_set_error(heap->ctx, CX_EUNSOLVED,
-                     "'%s' calls itself with the same arguments, so its calls keep growing; write "
-                     "it as a loop",
-                     definition->name);
-        return CX_NONE;
-    }
-    at->point->solves += summary == CX_NONE;
-    if (summary == CX_NONE && (summary = solve_summary(row, &question)) == CX_NONE)
-        return CX_NONE;
-    m->methods |= (unsigned)cx_small_value(cx_items(summary)[1]);
-    return cx_items(summary)[0];
 }

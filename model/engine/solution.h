@@ -27,21 +27,30 @@ enum { CX_KEY_ARGUMENTS = 2 };
 
 /* attempts.c */
 typedef enum {
-    CX_FOR_MOMENTS,
+    CX_FOR_ALL_PATHS,   /* a tally, or all terms */
     CX_FOR_BOUND,       /* the terms up to the solution's bound will do */
     CX_FOR_TERMS,       /* all terms if there are finitely many, or else the first */
     CX_FOR_PLAIN_TERMS, /* the same, with every counter in the state */
+    CX_FOR_SHORTCUT,    /* a summary, or else nothing at all if there are many states */
     CX_FOR_SUMMARY,     /* all terms, in any order, their total unchecked */
 } cx_purpose;
 
-/* Solves afresh. Afterwards the solution has a tally, or its pmf is complete or cut. */
+/* Solves afresh. Unless for a shortcut, the solution then has a tally or a complete or cut pmf. */
 cx_status cx_solve_query(cx_purpose purpose, const cx_question *question);
 
 /* solution.c */
+cx_solution *cx_solution_new(cx_heap *heap);
+void cx_solution_free(cx_solution *solution, cx_heap *heap);
+
+/* Sets the question's key, and *row to its row of m->solved, which keeps the key alive. */
+cx_status cx_find_row(size_t *row, cx_question *question, cx_ref rules, const cx_ref *arguments);
 
 /* The arguments are packed. */
 cx_status cx_ask(cx_question *question, const cx_function *function, const cx_ref *arguments,
                  cx_machine *m);
+
+/* Solves without cutting a path, unless that has been done. */
+cx_status cx_follow_all_paths(const cx_question *question);
 
 /* Makes the mean known, and with count 2 also the variance. */
 cx_status cx_find_moments(unsigned count, const cx_question *question);

@@ -43,7 +43,7 @@ typedef struct cx_solver {
     cx_usual_denominator *usual; /* for each merge */
     cx_census *census;           /* for each merge, if an explanation is wanted */
     uint64_t states;
-    uint64_t last_step; /* past which a sweep gives up */
+    uint64_t last_step; /* past which a sweep gives up, if it has a counter to leave out */
     bool gave_up;
 
     /* Takes a path's end. An outcome has the index merge_count and a key of one word. map lists
@@ -119,8 +119,8 @@ void cx_explain(const char *method, const cx_solver *solver);
 /* Adds to a limit's message the variable that has the most values among these states. */
 void cx_blame_growth(size_t merge, const cx_dict *states, const cx_solver *solver);
 
-/* solution.c: the law of a random def's call, as cx_pmf_as_list gives it. Each outcome lists the
- * result and then, for each argument, what is left of it if it is a watched pile. */
+/* summary.c: the law of a random def's call, as cx_pmf_as_list gives it, with outcomes as in
+ * cx_compile_summary. CX_UNSET if it has an inlined copy, and too many outcomes or states. */
 cx_ref cx_summarise(const cx_instruction *at, cx_solver *caller);
 
 #endif

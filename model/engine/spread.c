@@ -33,14 +33,16 @@ rise_of(size_t edge, const spread *s)
     return s->heights->amounts[s->heights->rises[edge]].num;
 }
 
-static bool
+/* Returns the number of terms that all edges carry, or UINT64_MAX if arrays will not do. */
+static uint64_t
 find_ranges(const spread *s)
 {
     const cx_graph *graph = s->tally->graph;
+    uint64_t terms = 0;
 
     for (size_t i = 0; i < s->heights->amount_count; i++)
         if (s->heights->amounts[i].den != 1 || fmpz_bits(&s->heights->amounts[i].num) > 30)
-            return false;
+            return UINT64_MAX;
     for (size_t i = 0; i < graph->node_count; i++) {
         size_t node = s->tally->order.nodes[i];
 
@@ -57,10 +59,11 @@ find_ranges(const spread *s)
             to->end = is_first ? from.end + rise_of(edge, s)
                                : FLINT_MAX(to->end, from.end + rise_of(edge, s));
             if (to->end - to->low > WIDEST)
-                return false;
+                return UINT64_MAX;
+            terms += (uint64_t)(from.end - from.low);
         }
     }
-    return true;
+    return terms;
 }
 
 static void
@@ -89,7 +92,7 @@ combine(fmpz *to, const fmpz *from, int64_t count, const fmpz_t factor, cx_ctx *
             fmpz_addmul(to + i, from + i, factor);
         after += cx_integer_bytes(to + i);
     }
-    status = cx_charge(4 + (uint64_t)count + after * (1 + words) / 64, ctx);
+    status = cx_charge(4 + (uint64_t)count + after * (1 + words) / 24, ctx);
     return status == CX_OK ? cx_reserve(after - before, ctx) : status;
 }
 
@@ -154,6 +157,19 @@ fill(cx_pmf *pmf, const spread *s, cx_heap *heap)
 }
 
 cx_status
+cx_spread_size(uint64_t *res, const cx_heights *heights, const cx_tally *tally, cx_ctx *ctx)
+{
+    spread s = {tally, heights, NULL,
+                cx_alloc(tally->graph->node_count + 1, sizeof(polynomial), ctx)};
+
+    if (s.nodes == NULL)
+        return CX_ELIMIT;
+    *res = find_ranges(&s);
+    cx_free(s.nodes, ctx);
+    return CX_OK;
+}
+
+cx_status
 cx_spread(cx_pmf *pmf, const cx_heights *heights, cx_tally *tally, cx_heap *heap)
 {
     size_t count = tally->graph->node_count;
@@ -162,7 +178,9 @@ cx_spread(cx_pmf *pmf, const cx_heights *heights, cx_tally *tally, cx_heap *heap
     cx_weight *weights = cx_alloc(count, sizeof *weights, heap->ctx);
     cx_status status = s.nodes == NULL || weights == NULL ? CX_ELIMIT : CX_OK;
 
-    if (status == CX_OK && find_ranges(&s) &&
+    cx_pmf_close(pmf, heap);
+    cx_pmf_open(pmf, heap);
+    if (status == CX_OK && find_ranges(&s) > 0 &&
         (status = cx_flow(weights, &tally->order, tally->graph, visit, &s)) == CX_OK)
         status = fill(pmf, &s, heap);
     for (size_t i = 0; s.nodes != NULL && i <= count; i++)

@@ -38,6 +38,17 @@ arrive(cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map, const fmp
     return cx_weight_add(weight, s->weight, numerator, solver->scales);
 }
 
+static bool
+holds_counter(size_t merge, const cx_ref *key, const cx_function *function)
+{
+    const cx_live *live = &function->merges[merge]->live;
+
+    for (size_t i = 0; i < live->count; i++)
+        if (function->registers[live->registers[i]].counter && cx_is_number(key[i]))
+            return true;
+    return false;
+}
+
 static cx_status
 expand_pool(size_t merge, sweep *s, cx_solver *solver)
 {
@@ -55,7 +66,8 @@ expand_pool(size_t merge, sweep *s, cx_solver *solver)
         s->divisor = CX_UNIT_SCALE;
         status = cx_expand(merge, cx_row(&pool->table, i), solver);
         cx_weight_clear(pool->weights + i, solver->heap->ctx);
-        solver->gave_up = status == CX_OK && solver->heap->ctx->steps > solver->last_step;
+        solver->gave_up = status == CX_OK && solver->heap->ctx->steps > solver->last_step &&
+                          holds_counter(merge, cx_row(&pool->table, i), solver->function);
         if (solver->gave_up)
             status = CX_EUNSOLVED;
     }

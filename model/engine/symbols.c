@@ -70,6 +70,25 @@ abstract_counter(symbol_list *list, cx_ref value, const cx_counter *counter, uin
     return order >= 0 ? introduce(list, value, bound, 1, index) : abstract_value(list, value);
 }
 
+static cx_ref
+abstract_counts(symbol_list *list, cx_ref value, const cx_counter *counter, uint32_t index)
+{
+    size_t mark = cx_mark(list->heap);
+
+    if (cx_is_number(value) || cx_is_form(value))
+        return abstract_counter(list, value, counter, index);
+    if (!cx_is_list(value))
+        return value;
+    for (size_t i = 0; i < cx_length(value); i++) {
+        cx_ref item = abstract_counts(list, cx_items(value)[i], counter, index);
+
+        if (item == CX_NONE)
+            return CX_NONE;
+        cx_push(item, list->heap);
+    }
+    return cx_pop_list(mark, list->heap);
+}
+
 cx_status
 cx_abstract_state(cx_ref *map, cx_ref *key, const cx_live *live, cx_solver *solver)
 {
@@ -77,17 +96,19 @@ cx_abstract_state(cx_ref *map, cx_ref *key, const cx_live *live, cx_solver *solv
     symbol_list list = {solver->key + room, 0, room, solver->heap};
 
     for (size_t i = 0; i < live->count; i++) {
+        const cx_register *variable = solver->function->registers + live->registers[i];
         cx_counter *counter = solver->counters + live->registers[i];
 
-        if (counter->mode != CX_IN_STATE && (cx_is_number(key[i]) || cx_is_form(key[i])))
-            key[i] = abstract_counter(&list, key[i], counter, (uint32_t)live->registers[i]);
+        if (counter->mode != CX_IN_STATE &&
+            (variable->holds_counts || cx_is_number(key[i]) || cx_is_form(key[i])))
+            key[i] = abstract_counts(&list, key[i], counter, (uint32_t)live->registers[i]);
         else if ((cx_flags_of(key[i]) & CX_SYMBOLIC) != 0)
-            key[i] = solver->function->registers[live->registers[i]].counter && cx_is_form(key[i])
+            key[i] = variable->counter && (variable->holds_counts || cx_is_form(key[i]))
                          ? cx_request_detail(key[i], solver->heap)
                          : abstract_value(&list, key[i]);
         if (key[i] == CX_NONE)
             return cx_status_of(CX_NONE, solver->heap);
-        counter->is_used = counter->is_used || cx_is_form(key[i]);
+        counter->is_used = counter->is_used || (cx_flags_of(key[i]) & CX_SYMBOLIC) != 0;
     }
     *map =
         list.count == 0 ? CX_UNSET : cx_intern(CX_KIND_LIST, list.forms, list.count, solver->heap);

@@ -163,16 +163,18 @@ reduce(reduction *r)
     const cx_dict *outcomes = graph->states + graph->merge_count;
     const cx_order *order = &r->tally->order;
     cx_status status = index_inner_edges(r);
+    cx_ref symbolic = CX_UNSET;
+    bool all_numbers = true;
 
     for (size_t i = 0; i < outcomes->count; i++) {
         const cx_ref *row = cx_row(outcomes, i);
 
-        if (!cx_is_form(row[0]) && !cx_is_number(row[0]))
-            return cx_fail(r->heap->ctx, CX_EDOMAIN,
-                           "the result is a number on some paths and %s on others",
-                           cx_type_name(row[0]));
         r->forms[cx_small_value(row[1])] = row[0];
+        all_numbers = all_numbers && (cx_is_form(row[0]) || cx_is_number(row[0]));
+        symbolic = cx_is_form(row[0]) ? row[0] : symbolic;
     }
+    if (!all_numbers)
+        return cx_status_of(cx_request(CX_NEED_VALUE, symbolic, r->heap), r->heap);
     for (size_t i = graph->node_count; i-- > 0 && status == CX_OK;) {
         uint32_t node = order->nodes[i];
 

@@ -10,7 +10,7 @@ static cx_status
 pay_for_product(const fmpz_t a, const fmpz_t b, cx_ctx *ctx)
 {
     return cx_charge(
-        3 + (COEFF_IS_MPZ(*b) ? cx_product_steps(bits_of(a), bits_of(b)) : bits_of(a) / 320), ctx);
+        3 + (COEFF_IS_MPZ(*b) ? cx_product_steps(bits_of(a), bits_of(b)) : bits_of(a) / 200), ctx);
 }
 
 cx_status

@@ -346,6 +346,8 @@ cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
             return CX_NONE;
         return cx_boolean((at->option >> (order + 1) & 1) != 0);
     }
+    if (at->opcode == CX_OP_UNLESS_NUMBER)
+        return cx_boolean(!cx_is_number(b) && !cx_is_form(b));
     if (at->opcode == CX_OP_UNLESS_BITS)
         return cx_boolean(cx_kind_of(b) != CX_KIND_BITS);
     if (at->opcode == CX_OP_UNLESS_OFFSETS)

@@ -65,8 +65,12 @@ static inline cx_ref
 compare(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
 {
     int64_t a = (int64_t)r[at->b], b = (int64_t)r[at->c];
+    bool only_equality = at->option == CX_EQUAL || at->option == (CX_LESS | CX_GREATER);
 
-    if (!cx_is_small((cx_ref)(a & b)))
+    /* Strings are interned, so their addresses tell whether they are equal. */
+    if (!cx_is_small((cx_ref)(a & b)) &&
+        !(only_equality && cx_kind_of(r[at->b]) == CX_KIND_STRING &&
+          cx_kind_of(r[at->c]) == CX_KIND_STRING))
         return cx_decide(at, r, heap);
     return cx_boolean((at->option >> ((a >= b) + (a > b)) & 1) != 0);
 }
@@ -187,6 +191,7 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
             goto jump;
         case CX_OP_IN:
         case CX_OP_IN_RANGE:
+        case CX_OP_UNLESS_NUMBER:
         case CX_OP_UNLESS_BITS:
         case CX_OP_UNLESS_OFFSETS:
             value = cx_decide(at, r, heap);

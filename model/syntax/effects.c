@@ -1,8 +1,8 @@
-/* Which definitions and nodes draw, put cards back, or may run without bound. */
+/* Which definitions and nodes draw, put cards back, or recur. */
 #include "model/syntax/tree.h"
 
 typedef struct {
-    bool random, mutates, bounded, acyclic;
+    bool random, mutates, acyclic;
     uint64_t nodes;
 } effects;
 
@@ -36,34 +36,26 @@ visit(cx_node *node, bool hidden, effects *found)
     found->random = found->random || node->random;
     found->mutates = found->mutates || cx_special_of(node) == CX_SPECIAL_PUT_BACK ||
                      (callee != NULL && callee->mutates);
-    if (node->random &&
-        (node->kind == CX_NODE_WHILE || (callee != NULL && callee->random && !callee->bounded)))
-        found->bounded = false;
 }
 
-/* Each property starts false and can only become true, so the sweeps reach the least solution.
- * Boundedness depends on what is random, so it waits for the second round. */
+/* Each property starts false and can only become true, so the sweeps reach the least solution. */
 cx_status
 cx_find_effects(cx_definition *definitions, cx_ctx *ctx)
 {
-    for (int round = 0; round < 2; round++) {
-        for (bool changed = true; changed;) {
-            changed = false;
-            for (cx_definition *each = definitions; each != NULL; each = each->next) {
-                effects found = {.bounded = round > 0, .acyclic = true};
-                cx_status status;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (cx_definition *each = definitions; each != NULL; each = each->next) {
+            effects found = {.acyclic = true};
+            cx_status status;
 
-                visit(each->body, false, &found);
-                if ((status = cx_charge(2 * found.nodes, ctx)) != CX_OK)
-                    return status;
-                changed = changed || found.random != each->random ||
-                          found.mutates != each->mutates || found.bounded != each->bounded ||
-                          found.acyclic != each->acyclic;
-                each->random = found.random;
-                each->mutates = found.mutates;
-                each->bounded = found.bounded;
-                each->acyclic = found.acyclic;
-            }
+            visit(each->body, false, &found);
+            if ((status = cx_charge(2 * found.nodes, ctx)) != CX_OK)
+                return status;
+            changed = changed || found.random != each->random || found.mutates != each->mutates ||
+                      found.acyclic != each->acyclic;
+            each->random = found.random;
+            each->mutates = found.mutates;
+            each->acyclic = found.acyclic;
         }
     }
     return CX_OK;

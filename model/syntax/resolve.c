@@ -135,7 +135,7 @@ static cx_status
 refuse_name(cx_node *node, bool is_call, const resolver *r)
 {
     cx_suggestion suggestion = {.wanted = node->name};
-    const char *file = cx_library_file_defining(node->name, is_call);
+    const char *line, *file = cx_library_file_defining(&line, node->name, is_call);
 
     cx_set_error(r->ctx, CX_EINPUT, "unknown %s '%s'", is_call ? "function" : "name", node->name);
     if (file != NULL) {

@@ -73,8 +73,8 @@ struct cx_definition {
     bool is_def, is_constant, resolved;
     bool random;
     bool mutates; /* it puts cards back into a pile */
-    bool bounded; /* it draws in no while or loop, and through no recursion */
-    bool acyclic; /* no recursion is reached from it */
+
+    bool acyclic;                        /* no recursion is reached from it */
     struct cx_function *plain, *summary; /* compiled on first use */
     bool evaluating;
     cx_ref value; /* of a constant, once known */

@@ -50,6 +50,12 @@ static const answer_row answers[] = {
      "}\nreturn n };; [E(c(20)), Var(c(20)), P(c(20) == 70)]"},
     {"2/3", "def a() { return true if chance(1/2) else b() }\ndef b() { return false if "
             "chance(1/2) else a() };; P(a())"},
+    /* Wald's identity: one round on average, of 7/2 each. */
+    {"7/2", "def f() { if chance(1/2) { return 0 }\nx = uniform(1..6); return f() + x };; E(f())"},
+    {"1", "def f(n) { if n == 0 { return [] }\nx = uniform([n]); return f(n - 1) + [x] };; P(f(3) "
+          "== [1, 2, 3])"},
+    {"[3/2, 3, 2/5]", "def f() { wins = [0, 0]; while chance(3/4) { wins[uniform(0..1)] += 1 "
+                      "}\nreturn wins };; [E(f()[0]), E(f()[0] + f()[1]), P(f()[1] == 0)]"},
     /* Catalan numbers count the family trees. */
     {"[5 * (1/4)^3 * (3/4)^4, 3/4 + 9/64, 0]",
      FAMILY ";; [P(family() == 7), P(family() <= 4), P(family() == 40)]"},
@@ -63,7 +69,11 @@ static const answer_row answers[] = {
      "P(f(shuffled(junzheng)) == 12)"},
     {"161 / 26", "def f(p) { n = 1\nloop { c = draw(p); if c.suit == \"spade\" and c.rank in 2..9 "
                  "{ return n }\nn += 1 } };; E(f(shuffled(junzheng)))"},
-    {"1 - (12/13)^100", "P(max(c.rank for c in draw(endless(poker), 100)) == 13)"},
+    {"1 - (12/13)^500", "P(max(c.rank for c in draw(endless(poker), 500)) == 13)"},
+    /* Each call has few outcomes but many states, which the sum must not multiply. */
+    {"1 - (1/2)^119", "def pulls() { n = 1; while n < 60 and chance(1/2) { n += 1 }\nreturn n }\n"
+                      "def both() { first = pulls(); return first^2 + pulls()^2 < 7200 or "
+                      "chance(1/2) };; P(both())"},
     {"1", "def f(p) { draw(p); return E(len(p)) == 51 and P(len(draw(p, 51)) == 51) == 1 and "
           "len(p) == 51 };; P(f(shuffled(poker)))"},
 };
@@ -87,6 +97,10 @@ static const error_row errors[] = {
     {CX_EUNSOLVED, "its own answer", "def f() { return E(uniform([1]) + f()) };; f()"},
     {CX_ELIMIT, "'alive' (row.cx:1) kept growing", FAMILY ";; E(family())"},
     {CX_ELIMIT, "'n' (row.cx:1) kept growing", GEOMETRIC ";; E(g(1/2)^3)"},
+    /* With two children this likely, a family may never end, which is no outcome above 3. */
+    {CX_ELIMIT, "P(x <= k)",
+     "def f() { alive = 1; born = 0\nwhile alive > 0 { born += 1; alive += 1 if chance(3/4) else "
+     "-1 }\nreturn born };; P(f() > 3)"},
     /* A later path could lower the result, or fail an observation. */
     {CX_ELIMIT, "kept growing",
      FAMILY "def f() { n = family(); return n if n < 10^15 else 0 };; P(f() <= 3)"},
