@@ -161,7 +161,7 @@ cx_eval(cx_value **res, cx_program *program, const char *expression, cx_ctx *ctx
     cx_status status =
         cx_compile_expression(&compiled, program, "<expression>", expression, NULL, 0, ctx);
 
-    return status == CX_OK ? cx_evaluate(res, &evaluation, program, compiled, NULL, ctx) : status;
+    return compiled != NULL ? cx_evaluate(res, &evaluation, program, compiled, NULL, ctx) : status;
 }
 
 cx_status

@@ -116,7 +116,7 @@ cx_bag_argument(const cx_call *call, size_t index)
 {
     cx_ref items = cx_collection_argument(call, index);
 
-    return items == CX_NONE ? CX_NONE : cx_to_bag(items, call->heap);
+    return items == CX_NONE || cx_is_bag(items) ? items : cx_to_bag(items, call->heap);
 }
 
 cx_status

@@ -190,21 +190,9 @@ static cx_ref
 builtin_between(cx_call *call)
 {
     cx_ref bag = cx_bag_argument(call, 0);
-    size_t mark = cx_mark(call->heap), position = 0;
-    cx_entry entry;
 
-    if (bag == CX_NONE || cx_charge(2 * cx_kinds(bag), call->ctx) != CX_OK)
-        return CX_NONE;
-    while (!call->heap->stack_failed && cx_next_entry(&entry, &position, bag)) {
-        int low, high;
-
-        if (cx_compare(&low, entry.item, call->arguments[1], call->heap) != CX_OK ||
-            cx_compare(&high, entry.item, call->arguments[2], call->heap) != CX_OK)
-            cx_push(CX_NONE, call->heap);
-        else if (low >= 0 && high <= 0)
-            cx_push_entry(entry.item, entry.copies, call->heap);
-    }
-    return cx_pop_entries(mark, call->heap);
+    return bag == CX_NONE ? CX_NONE
+                          : cx_bag_between(bag, call->arguments[1], call->arguments[2], call->heap);
 }
 
 /* Copies join in groups of 1, 2, 4, ..., which can make up any number of them. */

@@ -124,8 +124,9 @@ cx_find_live(cx_function *function, cx_store *store)
 
         find_varying(varying, function);
         /* The first merge, before that code, keeps all that it reads. */
-        for (size_t i = 2 * flow.words; i < function->length * flow.words; i++)
-            flow.rows[i] &= varying[i % flow.words];
+        for (size_t row = 2; row < function->length; row++)
+            for (size_t i = 0; i < flow.words; i++)
+                flow.rows[row * flow.words + i] &= varying[i];
     }
     for (size_t i = 0; i < function->length && status == CX_OK; i++)
         if (function->code[i].opcode >= CX_OP_MERGE)

@@ -55,14 +55,10 @@ branch_on_items(const cx_instruction *at, cx_ref items, cx_ref pile, cx_solver *
         const fmpz copies = entry.copies * widening;
 
         cx_restore(&fork, solver)[at->a] = entry.item;
-        if (pile != CX_NONE) {
-            cx_ref rest = cx_bag_remove(items, position, 1, solver->heap);
-
-            if (rest == CX_NONE)
-                return cx_status_of(rest, solver->heap);
-            solver->m->piles.items[pile >> 8] = rest;
-        }
+        solver->m->drawn.slot = pile >> 8;
+        solver->m->drawn.position = pile != CX_NONE ? position : 0;
         status = cx_follow(&fork, &copies, solver);
+        solver->m->drawn.position = 0;
     }
     return status;
 }

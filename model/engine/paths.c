@@ -59,6 +59,8 @@ arrive_at_merge(const cx_point *point, const fmpz_t numerator, cx_solver *solver
     for (size_t i = 0; i < live->count; i++) {
         key[i] = r[live->registers[i]];
         if (cx_is_shuffled(key[i])) {
+            if ((status = cx_update_piles(solver->m)) != CX_OK)
+                return status;
             key[i] = cx_pack_pile(key[i], r, live->registers, FLINT_MIN(i, live->strong_count),
                                   solver->m);
             if (i >= live->strong_count && (key[i] & 0xff) != CX_ALIAS)
@@ -88,6 +90,8 @@ arrive_at_end(const cx_instruction *at, const fmpz_t numerator, cx_solver *solve
     for (size_t i = 1; i < at->count; i++)
         has_piles = has_piles || r[at->reads[i]] != CX_UNSET;
     if (has_piles) {
+        if (cx_update_piles(solver->m) != CX_OK)
+            return failure(solver);
         cx_pack(r + at->room, r, at->reads, at->count, solver->m);
         if ((outcome = cx_intern(CX_KIND_LIST, r + at->room, at->count, heap)) == CX_NONE)
             return failure(solver);

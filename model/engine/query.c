@@ -165,7 +165,7 @@ cx_answer_query(const cx_instruction *at, size_t base, cx_machine *m)
 
     if (cx_flags_of(second) != 0)
         return cx_request_detail(second, heap);
-    if (cx_charge(20, heap->ctx) != CX_OK ||
+    if (cx_charge(20, heap->ctx) != CX_OK || cx_update_piles(m) != CX_OK ||
         ask(&question, at->query, at->reads + 1, base, m) != CX_OK)
         return CX_NONE;
     if (kind == CX_SPECIAL_QUANTILE)

@@ -20,10 +20,8 @@ cx_solution_new(cx_heap *heap)
 static void
 drop_tally(cx_solution *solution, cx_heap *heap)
 {
-    if (solution != NULL) {
-        cx_tally_free(solution->tally, heap);
-        solution->tally = NULL;
-    }
+    cx_tally_free(solution->tally, heap);
+    solution->tally = NULL;
 }
 
 void
@@ -139,7 +137,7 @@ solve(cx_purpose purpose, const cx_question *question)
     if (solution->tally != NULL) {
         cx_solution **oldest = m->tallies + m->next_tally++ % CX_KEPT_TALLIES;
 
-        if (*oldest != solution)
+        if (*oldest != NULL && *oldest != solution)
             drop_tally(*oldest, &m->store.heap);
         *oldest = solution;
         solution->is_cut = false;

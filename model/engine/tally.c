@@ -71,34 +71,43 @@ spread_from(uint32_t node, const cx_edge *exit, reduction *r)
     return status;
 }
 
-static cx_status
-index_inner_edges(reduction *r)
+/* Counts each node's edges from its own component or, once there is room for them, lists them. */
+static void
+visit_inner_edges(reduction *r)
 {
     const cx_graph *graph = r->tally->graph;
     const uint32_t *component = r->tally->order.component;
 
-    for (int round = 0; round < 2; round++) {
-        for (uint32_t node = 0; node < graph->node_count; node++) {
-            for (uint32_t i = graph->nodes[node].first_edge; i < graph->nodes[node + 1].first_edge;
-                 i++) {
-                uint32_t target = graph->edges[i].target;
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        for (uint32_t i = graph->nodes[node].first_edge; i < graph->nodes[node + 1].first_edge;
+             i++) {
+            uint32_t target = graph->edges[i].target;
 
-                if (component[target] == component[node] && round == 0) {
-                    r->first_in[target]++;
-                } else if (component[target] == component[node]) {
-                    size_t slot = --r->first_in[target];
+            if (component[target] != component[node])
+                continue;
+            if (r->sources == NULL) {
+                r->first_in[target]++;
+            } else {
+                size_t slot = --r->first_in[target];
 
-                    r->sources[2 * slot] = node;
-                    r->sources[2 * slot + 1] = i;
-                }
+                r->sources[2 * slot] = node;
+                r->sources[2 * slot + 1] = i;
             }
         }
-        for (size_t node = 0; round == 0 && node < graph->node_count; node++)
-            r->first_in[node + 1] += r->first_in[node];
-        if (round == 0 && (r->sources = cx_alloc(r->first_in[graph->node_count],
-                                                 2 * sizeof(uint32_t), r->heap->ctx)) == NULL)
-            return CX_ELIMIT;
     }
+}
+
+static cx_status
+index_inner_edges(reduction *r)
+{
+    size_t count = r->tally->graph->node_count;
+
+    visit_inner_edges(r);
+    for (size_t node = 0; node < count; node++)
+        r->first_in[node + 1] += r->first_in[node];
+    if ((r->sources = cx_alloc(r->first_in[count], 2 * sizeof(uint32_t), r->heap->ctx)) == NULL)
+        return CX_ELIMIT;
+    visit_inner_edges(r);
     return CX_OK;
 }
 

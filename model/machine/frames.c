@@ -6,6 +6,8 @@
 
 enum {
     LEAST_REMEMBERED_STEPS = 12,
+    LARGE_LOOKUP_STEPS = 200,
+    ROWS_PER_STEP = 64,
     TRIAL_CALLS = 20000, /* after which a cache that is rarely hit is given up */
     CALLS_PER_HIT = 16,
 };
@@ -90,10 +92,9 @@ cx_push_frame(size_t *base, const cx_function *function, cx_machine *m)
                         &m->store.heap) != CX_OK)
         return CX_ELIMIT;
     at = m->registers.items + m->registers.count;
-    for (size_t i = 0; i < function->constant_count; i++)
-        *at++ = function->constants[i];
-    for (size_t i = 0; i < function->frame_size; i++)
-        at[i] = CX_UNSET;
+    memcpy(at, function->constants, function->constant_count * sizeof *at);
+    for (cx_ref *r = at + function->constant_count, *end = r + function->frame_size; r < end; r++)
+        *r = CX_UNSET;
     *base = m->registers.count + function->constant_count;
     m->registers.count = *base + function->frame_size;
     return CX_OK;
@@ -126,6 +127,8 @@ cx_enter_call(cx_ref *value, const cx_instruction **at, size_t *base, cx_machine
 
         if (cx_refs_reserve(&m->registers, call->count, &m->store.heap) != CX_OK)
             return CX_ELIMIT;
+        if ((status = cx_update_piles(m)) != CX_OK)
+            return status;
         cx_pack(m->registers.items + entry.start, m->registers.items + *base, call->reads,
                 call->count, m);
         function->calls++;
@@ -140,8 +143,9 @@ cx_enter_call(cx_ref *value, const cx_instruction **at, size_t *base, cx_machine
     if (m->frame_count >= ctx->limits[CX_LIMIT_RECURSION])
         return cx_fail_limit(CX_LIMIT_RECURSION, "the recursion", ctx);
     if ((status = cx_safe_point(8 + function->length / 4, m)) != CX_OK ||
-        (status = cx_grow(&m->frames, &m->frame_capacity, m->frame_count + 1, sizeof entry, ctx)) !=
-            CX_OK ||
+        (m->frame_count == m->frame_capacity &&
+         (status = cx_grow(&m->frames, &m->frame_capacity, m->frame_count + 1, sizeof entry,
+                           ctx)) != CX_OK) ||
         (status = cx_push_frame(base, function, m)) != CX_OK)
         return status;
     for (size_t i = 0; i < call->count; i++)
@@ -154,6 +158,16 @@ cx_enter_call(cx_ref *value, const cx_instruction **at, size_t *base, cx_machine
     return CX_OK;
 }
 
+/* A lookup slows down as the table outgrows the processor's caches. */
+static uint64_t
+lookup_steps(const cx_function *function)
+{
+    return LEAST_REMEMBERED_STEPS +
+           (function->recursive
+                ? 0
+                : FLINT_MIN(function->cache.count / ROWS_PER_STEP, LARGE_LOOKUP_STEPS));
+}
+
 cx_status
 cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, cx_machine *m)
 {
@@ -163,7 +177,7 @@ cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, cx_machine 
     cx_heap *heap = &m->store.heap;
     cx_status status = CX_OK;
 
-    if (entry->remembered && heap->ctx->steps - entry->steps >= LEAST_REMEMBERED_STEPS) {
+    if (entry->remembered && heap->ctx->steps - entry->steps >= lookup_steps(function)) {
         bool is_listed = function->cache.slots != NULL;
 
         status = cx_dict_set(&function->cache, m->registers.items + entry->start, payload, heap);

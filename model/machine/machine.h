@@ -24,6 +24,10 @@ typedef struct cx_machine {
     cx_store store;
     cx_refs registers;
     cx_refs piles; /* the contents of each shuffled pile */
+    /* A card that is drawn but still lies in its pile, since many paths end before they look. */
+    struct {
+        size_t slot, position; /* as for cx_bag_remove; 0 if there is no such card */
+    } drawn;
     struct cx_frame *frames;
     size_t frame_count, frame_capacity;
     unsigned nesting; /* of queries, summaries and constants */
@@ -55,6 +59,17 @@ static inline cx_ref
 cx_pile_contents(cx_ref pile, const cx_machine *m)
 {
     return cx_is_shuffled(pile) ? m->piles.items[pile >> 8] : cx_items(pile)[0];
+}
+
+/* The registers that the instruction reads, side by side in the room at the end of its frame. */
+static inline cx_ref *
+cx_gather(const cx_instruction *at, cx_ref *r)
+{
+    cx_ref *words = r + at->room;
+
+    for (size_t i = 0; i < at->count; i++)
+        words[i] = r[at->reads[i]];
+    return words;
 }
 
 /* run.c */
@@ -108,7 +123,19 @@ cx_ref cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m);
 /* Whether a conditional jump other than a loop's is taken, as a boolean. */
 cx_ref cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap);
 
+/* builtin_calls.c */
+cx_ref cx_call_builtin(const cx_instruction *at, cx_ref *r, cx_machine *m);
+
 /* piles.c */
+
+cx_status cx_remove_drawn(cx_machine *m);
+
+/* Must come before anything reads a shuffled pile. */
+static inline cx_status
+cx_update_piles(cx_machine *m)
+{
+    return m->drawn.position == 0 ? CX_OK : cx_remove_drawn(m);
+}
 
 /* A shuffled pile in a packed state, after the registers that come earlier in it. */
 static inline cx_ref

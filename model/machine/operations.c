@@ -103,64 +103,6 @@ make_bag(const cx_ref *words, size_t count, cx_heap *heap)
 }
 
 static cx_ref
-call_remembered(cx_call *call, cx_machine *m)
-{
-    size_t mark = cx_mark(call->heap), length;
-    cx_ref key, payload[2];
-    const cx_ref *found;
-
-    cx_push(cx_small((int64_t)(uintptr_t)call->builtin), call->heap);
-    cx_push(cx_small((int64_t)(uintptr_t)call->place.source), call->heap);
-    for (size_t i = 0; i < call->count; i++)
-        cx_push(call->arguments[i], call->heap);
-    if (!cx_pop(&length, mark, call->heap) ||
-        (key = cx_intern(CX_KIND_LIST, call->heap->stack.items + mark, length, call->heap)) ==
-            CX_NONE)
-        return CX_NONE;
-    if ((found = cx_dict_find(&m->recent, &key)) != NULL) {
-        call->methods = (unsigned)cx_small_value(found[1]);
-        return found[0];
-    }
-    payload[0] = call->builtin->function(call);
-    payload[1] = cx_small(call->methods);
-    if (payload[0] == CX_NONE || cx_dict_set(&m->recent, &key, payload, call->heap) != CX_OK)
-        return CX_NONE;
-    return payload[0];
-}
-
-static cx_ref
-call_builtin(const cx_node *node, const cx_ref *arguments, size_t count, cx_machine *m)
-{
-    const cx_builtin *builtin = node->builtin;
-    cx_heap *heap = &m->store.heap;
-    cx_call call = {builtin, arguments, count, node->place, 0, heap, heap->ctx};
-    cx_ref result;
-
-    for (size_t i = 0; i < count && (builtin->flags & CX_ABSTRACT) == 0; i++)
-        if (cx_flags_of(arguments[i]) != 0)
-            return cx_request_detail(arguments[i], heap);
-    if (cx_charge(3, heap->ctx) != CX_OK)
-        return CX_NONE;
-    if (builtin->function == NULL || (builtin->special == CX_SPECIAL_LEN && cx_is_pile(*arguments)))
-        return cx_pile_builtin(&call, m);
-    result =
-        (builtin->flags & CX_COSTLY) != 0 ? call_remembered(&call, m) : builtin->function(&call);
-    m->methods |= call.methods;
-    return result;
-}
-
-/* The registers that the instruction reads, side by side in the room at the end of its frame. */
-static cx_ref *
-gather(const cx_instruction *at, cx_ref *r)
-{
-    cx_ref *words = r + at->room;
-
-    for (size_t i = 0; i < at->count; i++)
-        words[i] = r[at->reads[i]];
-    return words;
-}
-
-static cx_ref
 check_set(const cx_node *node, cx_ref value, cx_heap *heap)
 {
     if (node->kind != CX_NODE_CALL)
@@ -237,7 +179,7 @@ pop(cx_collection kind, size_t mark, cx_heap *heap)
 static cx_ref
 operate_on_all(const cx_instruction *at, cx_ref *r, cx_machine *m)
 {
-    cx_ref *words = gather(at, r);
+    cx_ref *words = cx_gather(at, r);
     cx_heap *heap = &m->store.heap;
 
     switch (at->opcode) {
@@ -249,10 +191,8 @@ operate_on_all(const cx_instruction *at, cx_ref *r, cx_machine *m)
         return cx_make_card(words, at->count / 2, heap);
     case CX_OP_REPLACE:
         return replace_item(words[0], words[1], words[2], heap);
-    case CX_OP_PUSH_ENTRY:
-        return push_entry(words[0], words[1], words[2], heap);
     default:
-        return call_builtin(at->node, words, at->count, m);
+        return push_entry(words[0], words[1], words[2], heap);
     }
 }
 
@@ -277,12 +217,9 @@ cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m)
         return make_range(b, c, heap);
     case CX_OP_INDEX:
         return item_at(b, c, heap);
-    case CX_OP_MARK:
-        return cx_small((int64_t)cx_mark(heap));
+
     case CX_OP_POP:
         return pop(at->option, (size_t)cx_small_value(b), heap);
-    case CX_OP_SUMSET:
-        return cx_pop_sumset(b, (size_t)cx_small_value(c), at->option, r[at->reads[2]], heap);
     case CX_OP_CHECK_SET:
         return check_set(at->node, b, heap);
     case CX_OP_CHECK_LENGTH:
@@ -292,8 +229,7 @@ cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m)
     case CX_OP_DEAL_OPEN:
         return open_deal(at, r + at->a, heap);
     case CX_OP_RANGE_START:
-        r[at->a + CX_RANGE_NEXT] = b;
-        r[at->a + CX_RANGE_LAST] = c;
+
         return are_range_ends(b, c, heap) ? CX_UNSET : CX_NONE;
     case CX_OP_EACH_START:
         r[at->a + CX_EACH_COLLECTION] = b;
@@ -348,8 +284,7 @@ cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
     }
     if (at->opcode == CX_OP_UNLESS_NUMBER)
         return cx_boolean(!cx_is_number(b) && !cx_is_form(b));
-    if (at->opcode == CX_OP_UNLESS_BITS)
-        return cx_boolean(cx_kind_of(b) != CX_KIND_BITS);
+
     if (at->opcode == CX_OP_UNLESS_OFFSETS)
         return cx_boolean(!keep_offsets((size_t)cx_small_value(b), at->option, heap));
     if (at->opcode == CX_OP_IN_RANGE)

@@ -1,5 +1,18 @@
 /* Piles, and packing them into states. */
 #include "model/machine/machine.h"
+#include "model/values/bag.h"
+
+cx_status
+cx_remove_drawn(cx_machine *m)
+{
+    cx_ref *contents = m->piles.items + m->drawn.slot;
+    cx_ref rest = cx_bag_remove(*contents, m->drawn.position, 1, &m->store.heap);
+
+    m->drawn.position = 0;
+    if (rest != CX_NONE)
+        *contents = rest;
+    return cx_status_of(rest, &m->store.heap);
+}
 
 void
 cx_pack(cx_ref *words, const cx_ref *r, const int *registers, size_t count, const cx_machine *m)
@@ -72,6 +85,8 @@ cx_pile_builtin(cx_call *call, cx_machine *m)
 {
     cx_ref bag;
 
+    if (cx_update_piles(m) != CX_OK)
+        return CX_NONE;
     if (call->builtin->special == CX_SPECIAL_PUT_BACK)
         return put_back(call, m);
     if (call->builtin->special == CX_SPECIAL_LEN)

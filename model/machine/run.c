@@ -1,5 +1,6 @@
 /* The interpreter's loop. Small integers stay here; all else goes to operations.c. */
 #include "model/machine/machine.h"
+#include "model/values/bits.h"
 
 static inline bool
 fits(int64_t n)
@@ -80,6 +81,34 @@ test(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
 {
     return cx_is_boolean(r[at->b]) ? cx_boolean(r[at->b] == cx_boolean(at->option))
                                    : cx_decide(at, r, heap);
+}
+
+static inline cx_ref
+member(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
+{
+    if (cx_kind_of(r[at->c]) != CX_KIND_BITS || !cx_is_small(r[at->b]))
+        return cx_decide(at, r, heap);
+    return cx_boolean(has_bit(r[at->c], cx_small_value(r[at->b])) == at->option);
+}
+
+static inline cx_ref
+check_set(const cx_instruction *at, cx_ref *r, cx_machine *m)
+{
+    return r[at->b] != CX_UNSET && !cx_is_pile(r[at->b]) ? CX_UNSET : cx_operate(at, r, m);
+}
+
+static inline cx_ref
+start_range(const cx_instruction *at, cx_ref *r, cx_machine *m)
+{
+    r[at->a + CX_RANGE_NEXT] = r[at->b];
+    r[at->a + CX_RANGE_LAST] = r[at->c];
+    return cx_is_small(r[at->b] & r[at->c]) ? CX_UNSET : cx_operate(at, r, m);
+}
+
+static inline cx_ref
+push(cx_ref value, cx_heap *heap)
+{
+    return cx_refs_append(&heap->stack, value, heap) == CX_OK ? CX_UNSET : CX_NONE;
 }
 
 static inline cx_ref
@@ -174,11 +203,23 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
             value = field(at, r, m);
             break;
         case CX_OP_PUSH:
-            value = cx_refs_append(&heap->stack, r[at->b], heap) == CX_OK ? CX_UNSET : CX_NONE;
+            value = push(r[at->b], heap);
+            break;
+        case CX_OP_MARK:
+            value = cx_small((int64_t)heap->stack.count);
+            break;
+        case CX_OP_SUMSET:
+            value = cx_pop_sumset(r[at->b], (size_t)cx_small_value(r[at->c]), at->option,
+                                  r[at->reads[2]], heap);
+            break;
+        case CX_OP_BUILTIN:
+            value = cx_call_builtin(at, r, m);
+            break;
+        case CX_OP_RANGE_START:
+            value = start_range(at, r, m);
             break;
         case CX_OP_CHECK_SET:
-            value =
-                cx_is_small(r[at->b]) || cx_is_boolean(r[at->b]) ? CX_UNSET : cx_operate(at, r, m);
+            value = check_set(at, r, m);
             break;
         case CX_OP_JUMP:
             value = CX_TRUE;
@@ -190,9 +231,13 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
             value = compare(at, r, heap);
             goto jump;
         case CX_OP_IN:
+            value = member(at, r, heap);
+            goto jump;
+        case CX_OP_UNLESS_BITS:
+            value = cx_boolean(cx_kind_of(r[at->b]) != CX_KIND_BITS);
+            goto jump;
         case CX_OP_IN_RANGE:
         case CX_OP_UNLESS_NUMBER:
-        case CX_OP_UNLESS_BITS:
         case CX_OP_UNLESS_OFFSETS:
             value = cx_decide(at, r, heap);
             goto jump;

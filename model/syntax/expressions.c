@@ -116,17 +116,17 @@ parse_comprehension(cx_parser *parser, cx_node *item, char bracket)
     cx_node *node = cx_new_node(parser, CX_NODE_COMPREHENSION);
 
     while (node != NULL && (cx_at(parser, "for") || cx_at(parser, "if"))) {
-        cx_node *part;
+        cx_node *clause;
 
         node->symbol = bracket;
         if (cx_at(parser, "for")) {
-            part = cx_parse_for_part(parser);
+            clause = cx_parse_for_part(parser);
         } else {
-            part = cx_new_node(parser, CX_NODE_IF_PART);
+            clause = cx_new_node(parser, CX_NODE_IF_PART);
             cx_advance(parser);
-            part = cx_add_child(parser, part, parse_operation(parser, OR));
+            clause = cx_add_child(parser, clause, parse_operation(parser, OR));
         }
-        node = cx_add_child(parser, node, part);
+        node = cx_add_child(parser, node, clause);
     }
     return cx_add_child(parser, node, item);
 }

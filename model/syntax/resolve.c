@@ -172,7 +172,7 @@ resolve_name(cx_node *node, resolver *r)
 {
     cx_status status;
 
-    if ((node->variable = find_variable(node->name, r)) >= 0) {
+    if ((node->variable = r->count == 0 ? -1 : find_variable(node->name, r)) >= 0) {
         node->maybe_unset = !r->variables[node->variable].assigned;
         return cx_charge(r->count, r->ctx);
     }

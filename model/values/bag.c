@@ -212,9 +212,7 @@ cx_bag_remove(cx_ref bag, size_t position, int64_t copies, cx_heap *heap)
     window bits;
 
     if (cx_kind_of(bag) == CX_KIND_BITS) {
-        bits.base = first_bit(bag);
-        bits.length = length - 1;
-        memcpy(bits.words, cx_items(bag), length * sizeof(cx_ref));
+        copy_window(&bits, bag);
         bits.words[1 + (position - 1) / 64] ^= (uint64_t)copies << (position - 1) % 64;
         return close_window(&bits, heap);
     }
@@ -290,11 +288,8 @@ cx_count(cx_ref collection, cx_ref item, cx_heap *heap)
     int64_t copies = 0;
     cx_entry entry;
 
-    if (cx_kind_of(collection) == CX_KIND_BITS && cx_is_small(item)) {
-        int64_t integer = cx_small_value(item);
-
-        return cx_small((int64_t)(bits_at(collection, integer & ~63) >> (integer & 63) & 1));
-    }
+    if (cx_kind_of(collection) == CX_KIND_BITS && cx_is_small(item))
+        return cx_small(has_bit(collection, cx_small_value(item)));
     if (cx_charge(cx_length(collection) / 2, heap->ctx) != CX_OK)
         return CX_NONE;
     while (cx_next_entry(&entry, &position, collection)) {

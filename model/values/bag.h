@@ -22,6 +22,9 @@ cx_ref cx_pop_set(size_t mark, cx_heap *heap);
  * their cx_relation to limit is among these. */
 cx_ref cx_pop_sumset(cx_ref set, size_t mark, unsigned relations, cx_ref limit, cx_heap *heap);
 
+/* The bag's items from least to most. */
+cx_ref cx_bag_between(cx_ref bag, cx_ref least, cx_ref most, cx_heap *heap);
+
 /* The order in which bags store items. Unlike cx_compare, it takes lumped cards as they are. */
 cx_status cx_storage_order(int *order, cx_ref a, cx_ref b, cx_heap *heap);
 

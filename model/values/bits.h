@@ -4,13 +4,16 @@
 
 #include "model/values/bag.h"
 
-enum { MOST_BIT_WORDS = 32, SPAN = 64 * MOST_BIT_WORDS };
+#include <string.h>
 
-/* Bits for the integers from base on. The word before the bits makes room for an object's base. */
+enum { SHORT_WORDS = 6, MOST_BIT_WORDS = 32, SPAN = 64 * MOST_BIT_WORDS };
+
+/* Bits for the integers from base on. The word before the bits makes room for an object's base, and
+ * the one after them takes a shift's empty carry. */
 typedef struct {
     int64_t base;
     size_t length;
-    uint64_t words[1 + MOST_BIT_WORDS];
+    uint64_t words[1 + MOST_BIT_WORDS + 1];
 } window;
 
 static inline int64_t
@@ -36,9 +39,19 @@ open_window(window *bits, int64_t least, int64_t most)
     if (most - bits->base >= SPAN)
         return false;
     bits->length = (size_t)(most - bits->base) / 64 + 1;
-    for (size_t i = 1; i <= bits->length; i++)
-        bits->words[i] = 0;
+    /* Most sets are short, and a fixed size needs no call. */
+    memset(bits->words + 1, 0, SHORT_WORDS * sizeof(uint64_t));
+    if (bits->length >= SHORT_WORDS)
+        memset(bits->words + 1, 0, (bits->length + 1) * sizeof(uint64_t));
     return true;
+}
+
+static inline void
+copy_window(window *bits, cx_ref set)
+{
+    bits->base = first_bit(set);
+    bits->length = cx_length(set) - 1;
+    memcpy(bits->words, cx_items(set), cx_length(set) * sizeof(cx_ref));
 }
 
 static inline uint64_t *
@@ -56,7 +69,7 @@ close_window(window *bits, cx_heap *heap)
         bits->length--;
     if (bits->length == 0)
         return cx_intern(CX_KIND_BAG, bits->words, 0, heap);
-    while (bits->words[1 + skipped] == 0)
+    while (1 + skipped < bits->length && bits->words[1 + skipped] == 0)
         skipped++;
     bits->words[skipped] = (uint64_t)(bits->base + 64 * (int64_t)skipped);
     return cx_intern(CX_KIND_BITS, bits->words + skipped, 1 + bits->length - skipped, heap);
@@ -69,6 +82,12 @@ bits_at(cx_ref set, int64_t base)
     uint64_t index = (uint64_t)((base - first_bit(set)) / 64);
 
     return index < cx_length(set) - 1 ? cx_items(set)[1 + index] : 0;
+}
+
+static inline bool
+has_bit(cx_ref set, int64_t integer)
+{
+    return (bits_at(set, integer & ~63) >> (integer & 63) & 1) != 0;
 }
 
 /* Merges two sets word by word, unless the result is no set of near integers. */

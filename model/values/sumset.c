@@ -1,4 +1,4 @@
-/* Adding offsets to every member of a set. */
+/* Shifting and clipping sets, a word of bits at a time where they allow it. */
 #include "model/values/bits.h"
 
 /* The bits of a word that lie below this position. */
@@ -16,13 +16,12 @@ add_shifted(window *bits, cx_ref set, int64_t offset)
     size_t start = (size_t)(first_bit(set) + offset - bits->base), shift = start % 64;
     uint64_t *to = bits->words + 1 + start / 64;
 
-    for (size_t i = 1; i < cx_length(set); i++, to++) {
-        uint64_t carried = shift == 0 ? 0 : cx_items(set)[i] >> (64 - shift);
+    const uint64_t *from = cx_items(set) + 1, *end = cx_items(set) + cx_length(set);
+    uint64_t carried = 0;
 
-        *to |= cx_items(set)[i] << shift;
-        if (carried != 0)
-            to[1] |= carried;
-    }
+    for (; from < end; carried = *from++ >> 1 >> (63 - shift))
+        *to++ |= *from << shift | carried;
+    *to |= carried;
 }
 
 /* Whether the sums fit in a window, which then holds them. */
@@ -91,4 +90,33 @@ cx_pop_sumset(cx_ref set, size_t mark, unsigned relations, cx_ref limit, cx_heap
     result = cx_pop_set(top, heap);
     heap->stack.count = mark;
     return result;
+}
+
+cx_ref
+cx_bag_between(cx_ref bag, cx_ref least, cx_ref most, cx_heap *heap)
+{
+    size_t mark = cx_mark(heap), position = 0;
+    cx_entry entry;
+    window bits;
+
+    if (cx_kind_of(bag) == CX_KIND_BITS && cx_is_small(least & most)) {
+        if (cx_small_value(least) <= first_bit(bag) && cx_small_value(most) >= last_bit(bag))
+            return bag;
+        copy_window(&bits, bag);
+        keep_related(&bits, CX_GREATER | CX_EQUAL, cx_small_value(least));
+        keep_related(&bits, CX_LESS | CX_EQUAL, cx_small_value(most));
+        return close_window(&bits, heap);
+    }
+    if (cx_charge(2 * cx_kinds(bag), heap->ctx) != CX_OK)
+        return CX_NONE;
+    while (!heap->stack_failed && cx_next_entry(&entry, &position, bag)) {
+        int low, high;
+
+        if (cx_compare(&low, entry.item, least, heap) != CX_OK ||
+            cx_compare(&high, entry.item, most, heap) != CX_OK)
+            cx_push(CX_NONE, heap);
+        else if (low >= 0 && high <= 0)
+            cx_push_entry(entry.item, entry.copies, heap);
+    }
+    return cx_pop_entries(mark, heap);
 }

@@ -10,18 +10,14 @@ import argparse
 import csv
 import json
 import math
-import os
 import re
-import resource
 import shutil
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from timing import ROOT, Timer, parse_arguments
 DATA = ROOT / "tests" / "polytope" / "data"
 ELIMINATE = " (equations eliminated first)"
 DEFAULTS = {
@@ -30,38 +26,6 @@ DEFAULTS = {
     "barvinok_count_options": "",
     "barvinok_ehrhart_route": "barvinok_ehrhart",
 }
-
-
-@dataclass
-class Run:
-    seconds: float  # infinite if it gave no answer in time
-    output: str = ""
-    megabytes: float = 0
-
-
-class Timer:
-    def __init__(self, folder, timeout, repeats):
-        self.folder, self.timeout, self.repeats = Path(folder), timeout, repeats
-
-    def once(self, command, text):
-        def limit():
-            resource.setrlimit(resource.RLIMIT_CPU, (self.timeout, self.timeout))
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-        (self.folder / "input").write_text(text)
-        with open(self.folder / "input") as source, open(self.folder / "output", "w+") as sink:
-            process = subprocess.Popen(command, stdin=source, stdout=sink, cwd=self.folder,
-                                       stderr=subprocess.DEVNULL, preexec_fn=limit)
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-            sink.seek(0)
-            seconds = usage.ru_utime + usage.ru_stime if process.returncode == 0 else math.inf
-            return Run(seconds, sink.read(), usage.ru_maxrss / 1024)
-
-    def best(self, command, text=""):
-        runs = [self.once(command, text)]
-        while len(runs) < self.repeats and sum(run.seconds for run in runs) < 2:
-            runs.append(self.once(command, text))
-        return min(runs, key=lambda run: run.seconds)
 
 
 def read_latte(path):
@@ -181,12 +145,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE",
                         help="LattE files to time in place of the usual ones")
-    parser.add_argument("--command", type=Path, default=ROOT / "build" / "chengxiang")
-    parser.add_argument("--timeout", type=int, default=5, help="CPU seconds for one run")
-    parser.add_argument("--repeats", type=int, default=7)
-    arguments = parser.parse_args()
-    if not arguments.command.exists():
-        sys.exit(f"{arguments.command} is missing; scripts/run builds it")
+    arguments = parse_arguments(parser, timeout=5)
     peers = {name for name in ("normaliz", "barvinok_count") if shutil.which(name)}
     for name in sorted({"normaliz", "barvinok_count"} - peers):
         print(f"skipping {name}, which is not on PATH", file=sys.stderr)
@@ -200,7 +159,7 @@ def main():
         timer = Timer(folder, arguments.timeout, arguments.repeats)
         for action in ("count", "ehrhart"):
             for case in cases:
-                if row := measure(timer, arguments.command.resolve(), peers, case, action):
+                if row := measure(timer, arguments.command, peers, case, action):
                     print(f"| {' | '.join(row)} |", flush=True)
 
 

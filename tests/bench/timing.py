@@ -1,0 +1,61 @@
+"""Whole-process CPU time and peak memory, for the benchmarks."""
+
+import math
+import os
+import resource
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass
+class Run:
+    spent: float
+    status: int
+    output: str
+    megabytes: float  # at least this process's own, which the child starts as a copy of
+
+    @property
+    def seconds(self):
+        """Infinite if it gave no answer."""
+        return self.spent if self.status == 0 else math.inf
+
+
+class Timer:
+    def __init__(self, folder, timeout, repeats):
+        self.folder, self.timeout, self.repeats = Path(folder), timeout, repeats
+
+    def once(self, command, text):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_CPU, (self.timeout, self.timeout))
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+        (self.folder / "input").write_text(text)
+        with open(self.folder / "input") as source, open(self.folder / "output", "w+") as sink:
+            process = subprocess.Popen(command, stdin=source, stdout=sink, cwd=self.folder,
+                                       stderr=subprocess.DEVNULL, preexec_fn=limit)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            sink.seek(0)
+            return Run(usage.ru_utime + usage.ru_stime, process.returncode, sink.read(),
+                       usage.ru_maxrss / 1024)
+
+    def best(self, command, text=""):
+        runs = [self.once(command, text)]
+        while len(runs) < self.repeats and sum(run.seconds for run in runs) < 4:
+            runs.append(self.once(command, text))
+        return min(runs, key=lambda run: run.seconds)
+
+
+def parse_arguments(parser, timeout):
+    parser.add_argument("--command", type=Path, default=ROOT / "build" / "chengxiang")
+    parser.add_argument("--timeout", type=int, default=timeout, help="CPU seconds for one run")
+    parser.add_argument("--repeats", type=int, default=7)
+    arguments = parser.parse_args()
+    if not arguments.command.exists():
+        sys.exit(f"{arguments.command} is missing; scripts/run builds it")
+    arguments.command = arguments.command.resolve()
+    return arguments
