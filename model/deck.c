@@ -209,6 +209,8 @@ check_spellings(const deck *d, size_t column, cx_ctx *ctx)
 static cx_status
 choose_type(field_type *res, const deck *d, size_t column, cx_ctx *ctx)
 {
+    bool has_number = false;
+
     *res = AS_TEXT;
     if (column == d->rank) {
         *res = AS_NUMBER;
@@ -224,10 +226,12 @@ choose_type(field_type *res, const deck *d, size_t column, cx_ctx *ctx)
     for (size_t row = d->sheet.header + 1; row < d->sheet.row_count; row++) {
         const char *key = cx_sheet_key(&d->sheet, row, column);
 
-        if (!cx_deck_is_number(key) && !cx_deck_is_local_number(key))
+        if (cx_deck_is_number(key) || cx_deck_is_local_number(key))
+            has_number = true;
+        else if (!cx_deck_is_blank(key))
             return check_spellings(d, column, ctx);
     }
-    *res = AS_NUMBER;
+    *res = has_number ? AS_NUMBER : AS_TEXT;
     return CX_OK;
 }
 
@@ -393,21 +397,37 @@ read_field(cx_value **res, const deck *d, size_t row, const field *f, cx_ctx *ct
     return (*res = cx_value_new_string(text, ctx)) == NULL ? CX_ELIMIT : CX_OK;
 }
 
+/* A spell has no attack. Were its column text for that, "10" would be less than "4". */
+static bool
+has_field(const deck *d, size_t row, const field *f)
+{
+    return f->type != AS_NUMBER || f->column == d->rank ||
+           !cx_deck_is_blank(cx_sheet_key(&d->sheet, row, f->column));
+}
+
 /* The caller frees *res even after a failure. */
 static cx_status
 read_card(cx_value **res, const deck *d, size_t row, cx_ctx *ctx)
 {
     cx_status status = cx_charge(100 * d->field_count, ctx);
+    const field *next = d->fields;
+    size_t length = 0;
     cx_value *card;
 
     if (status != CX_OK)
         return status;
-    if ((*res = card = cx_value_new(CX_CARD, d->field_count, ctx)) == NULL)
+    for (size_t i = 0; i < d->field_count; i++)
+        length += has_field(d, row, d->fields + i);
+    if (length == 0)
+        return cx_sheet_fail(ctx, &d->sheet, row, "the row has no value; fill it in or remove it");
+    if ((*res = card = cx_value_new(CX_CARD, length, ctx)) == NULL)
         return CX_ELIMIT;
-    for (size_t i = 0; i < d->field_count && status == CX_OK; i++) {
-        card->names[i] = cx_value_new_string(d->fields[i].name, ctx);
-        status = card->names[i] == NULL ? CX_ELIMIT
-                                        : read_field(card->items + i, d, row, d->fields + i, ctx);
+    for (size_t i = 0; i < length && status == CX_OK; i++, next++) {
+        while (!has_field(d, row, next))
+            next++;
+        card->names[i] = cx_value_new_string(next->name, ctx);
+        status =
+            card->names[i] == NULL ? CX_ELIMIT : read_field(card->items + i, d, row, next, ctx);
     }
     return status;
 }

@@ -44,6 +44,11 @@ static const word totals[] = {
     {NULL, NULL},
 };
 
+static const word blanks[] = {
+    {"", " - -- – — —— / \\ n/a na nan null none 无 無 "},
+    {NULL, NULL},
+};
+
 static const word formula_errors[] = {
     {"", " #div/0! #n/a #name? #null! #num! #ref! #value! "},
     {NULL, NULL},
@@ -96,6 +101,12 @@ bool
 cx_deck_is_total(const char *key)
 {
     return look_up(totals, key, strcspn(key, ":")) != NULL;
+}
+
+bool
+cx_deck_is_blank(const char *key)
+{
+    return *key == '\0' || look_up(blanks, key, strlen(key)) != NULL;
 }
 
 bool

@@ -20,6 +20,9 @@ const char *cx_deck_rank(const char *key);
 /* A label such as "Total:" or "合计". */
 bool cx_deck_is_total(const char *key);
 
+/* Nothing, or a mark that stands for no value, such as "-" or "n/a". */
+bool cx_deck_is_blank(const char *key);
+
 /* What a spreadsheet shows for a failed formula, such as "#REF!". */
 bool cx_deck_is_formula_error(const char *key);
 

@@ -5,7 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every card has whole copies and the first card's fields, of the same types, each named once. */
+static void
+check_types(const cx_value *card, const cx_value *other)
+{
+    for (size_t j = 0; j < card->length; j++)
+        for (size_t k = 0; k < other->length; k++)
+            fuzz_require(!cx_value_equal(card->names[j], other->names[k]) ||
+                             card->items[j]->type == other->items[k]->type,
+                         "a field has one type");
+}
+
+/* Every card has whole copies, and fields that are named once and keep their types. */
 static void
 check_shape(const cx_value *bag)
 {
@@ -14,9 +24,9 @@ check_shape(const cx_value *bag)
 
         fuzz_require(fmpq_sgn(bag->weights + i) > 0 && fmpz_is_one(fmpq_denref(bag->weights + i)),
                      "copies are positive integers");
-        fuzz_require(card->length > 0 && card->length == first->length, "cards have all fields");
+        fuzz_require(card->length > 0, "a card has a field");
+        check_types(card, first);
         for (size_t j = 0; j < card->length; j++) {
-            fuzz_require(card->items[j]->type == first->items[j]->type, "a field has one type");
             fuzz_require(fmpq_is_canonical(card->items[j]->number), "numbers are canonical");
             for (size_t k = 0; i == 0 && k < j; k++)
                 fuzz_require(!cx_value_equal(card->names[j], card->names[k]), "names differ");

@@ -1,4 +1,4 @@
-#include "tests/support/suite.h"
+#include "tests/support/command.h"
 
 #include "core/source.h"
 #include "model/deck.h"
@@ -48,7 +48,9 @@ static const struct {
     {"Mana Cost,攻击（点）\n1,2\n", "1*(mana_cost=#1 攻击_点=#2) "},
     {"x\n0.1\n-3/6\n5%\n\u22122e-2\n.5\n", "1*(x=#1/10) 1*(x=#-1/2) 1*(x=#1/20) 1*(x=#-1/50) "
                                            "1*(x=#1/2) "},
-    {"x,y,z\n1,1,10²\nX,,1/0\n", "1*(x=1 y=1 z=10²) 1*(x=X y= z=1/0) "},
+    {"x,y,z\n1,1,10²\nX,,1/0\n", "1*(x=1 y=#1 z=10²) 1*(x=X z=1/0) "},
+    {"name,attack,hp,note\na,10,-,\nb,,N/A,\nc,—,2,-\n",
+     "1*(name=a attack=#10 note=) 1*(name=b note=) 1*(name=c hp=#2 note=-) "},
     {"x,count\na,18446744073709551617\n", "18446744073709551617*(x=a) "},
     {"name,note\n\"a, \"\"b\"\"\",\"c\r\nd\"\n", "1*(name=a, \"b\" note=c\nd) "},
     {"hero,tags\na,x;y;z\nb,x;y\n", "1*(hero=a tags=x;y;z) 1*(hero=b tags=x;y) "},
@@ -81,6 +83,7 @@ static const struct {
     {"hero,kind\na,b\nHero,Kind\nc,d\n", "d.csv:3: the header is repeated"},
     {"suit,rank\nspade,1\nheart,X\n", "d.csv:3: rank 'X' is not a number"},
     {"suit,rank\nspade,\n", "d.csv:2: rank '' is not a number"},
+    {"cost,hp\n1,2\n-,-\n", "d.csv:3: the row has no value"},
     {"name,count\na,two\n", "d.csv:2: count 'two' is not a number"},
     {"name,count\na,\n", "d.csv:2: count '' is not a number"},
     {"name,count\na,-1\n", "d.csv:2: count '-1' is not a whole number"},
@@ -181,6 +184,25 @@ START_TEST(named_encodings_are_read)
 }
 END_TEST
 
+static run_result
+ask_of_minions(const char *question)
+{
+    write_test_file("d.csv", "name,kind,attack,count\nWisp,minion,1,2\nFireball,spell,,2\n"
+                             "Yeti,minion,4,2\nGiant,minion,10,1\n");
+    write_test_file("d.cx", "cards = deck(\"./d.csv\")\n"
+                            "def power(c) { return c.attack if c.kind == \"minion\" else 0 }\n"
+                            "def wins(pile) { return power(draw(pile)) > power(draw(pile)) }\n");
+    return chengxiang("eval", "-f", "d.cx", question, "--show", "fraction");
+}
+
+/* Of the 42 ordered pairs, 6 tie, and the first card wins half of the others. */
+START_TEST(a_blank_cell_leaves_its_column_numeric)
+{
+    ck_assert_str_eq(assert_exit(ask_of_minions("P(wins(shuffled(cards)))"), 0).out, "3/7\n");
+    assert_refused(ask_of_minions("E(draw(shuffled(cards)).attack)"), 2, "no field 'attack'");
+}
+END_TEST
+
 START_TEST(limits_are_kept)
 {
     assert_fails(refuse("x\n1e99999999999999999999\n", NULL), CX_ELIMIT, "d.csv:2: a number");
@@ -225,6 +247,7 @@ add_tests(TCase *tests)
     tcase_add_loop_test(tests, columns_become_fields, 0, CX_COUNT(readings));
     tcase_add_loop_test(tests, faults_are_named_with_their_line, 0, CX_COUNT(refusals));
     tcase_add_test(tests, named_encodings_are_read);
+    tcase_add_test(tests, a_blank_cell_leaves_its_column_numeric);
     tcase_add_test(tests, limits_are_kept);
     tcase_add_test(tests, the_bundled_deck_has_its_known_shape);
 }
