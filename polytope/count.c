@@ -148,7 +148,7 @@ count_with_boxes(fmpz_t res, unsigned *used, cx_polytope *polytope, const fmpz_t
                  unsigned methods, cx_ctx *ctx)
 {
     cx_status status = cx_polytope_factor(polytope, ctx);
-    cx_polytope others = {0};
+    cx_polytope others = {.names = polytope->names};
     unsigned answered = 0;
     fmpz_t product, rest;
 

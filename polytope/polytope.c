@@ -1,6 +1,8 @@
 /* Making polytopes, and splitting them into factors. */
 #include "polytope/polytope.h"
 
+enum { MOST_NAMED = 6 };
+
 cx_polytope *
 cx_polytope_alloc(slong variables, cx_ctx *ctx)
 {
@@ -278,11 +280,26 @@ cx_factor_describe(cx_factor *factor, cx_rival *rival, cx_ctx *ctx)
     return status;
 }
 
+/* A mistyped name is a new variable without limits, so the message lists the factor's names. */
+static cx_status
+fail_unbounded(const cx_polytope *polytope, const cx_factor *factor, cx_ctx *ctx)
+{
+    cx_set_error(ctx, CX_EDOMAIN, "the polyhedron is unbounded");
+    for (slong i = 1; polytope->names != NULL && i < factor->column_count && i <= MOST_NAMED; i++)
+        cx_set_error(ctx, CX_EDOMAIN, "%s%s%s%s", cx_ctx_error(ctx), i == 1 ? " in " : " or ",
+                     polytope->names[factor->columns[i] - 1],
+                     i == MOST_NAMED && i + 1 < factor->column_count ? " or others" : "");
+    return cx_fail(ctx, CX_EDOMAIN,
+                   "%s; every variable needs limits on both sides, and x >= 0 holds only where it "
+                   "is stated",
+                   cx_ctx_error(ctx));
+}
+
 cx_status
 cx_polytope_describe(cx_polytope *polytope, cx_ctx *ctx)
 {
     cx_status status = cx_polytope_factor(polytope, ctx);
-    bool unbounded = false;
+    const cx_factor *unbounded = NULL;
 
     polytope->shape = CX_SHAPE_BOUNDED;
     for (slong i = 0; status == CX_OK && i < polytope->factor_count; i++) {
@@ -290,15 +307,12 @@ cx_polytope_describe(cx_polytope *polytope, cx_ctx *ctx)
 
         if ((status = cx_factor_describe(factor, NULL, ctx)) != CX_OK)
             break;
-        unbounded |= factor->body.shape == CX_SHAPE_UNBOUNDED;
+        if (factor->body.shape == CX_SHAPE_UNBOUNDED)
+            unbounded = factor;
         if (factor->body.shape == CX_SHAPE_EMPTY) {
             polytope->shape = CX_SHAPE_EMPTY;
             return CX_OK;
         }
     }
-    if (status == CX_OK && unbounded)
-        return cx_fail(ctx, CX_EDOMAIN,
-                       "the polyhedron is unbounded; every variable needs limits on both sides, "
-                       "and x >= 0 holds only where it is stated");
-    return status;
+    return status == CX_OK && unbounded != NULL ? fail_unbounded(polytope, unbounded, ctx) : status;
 }

@@ -78,6 +78,17 @@ scan_power(fmpq_t base, cx_linear *linear)
     return status;
 }
 
+/* Whether a number goes on as in 1e6 or 1e-3, and not as in 2e+3f. */
+static bool
+at_exponent(const char *at)
+{
+    const size_t sign = at[0] != '\0' && (at[1] == '+' || at[1] == '-');
+
+    if ((*at != 'e' && *at != 'E') || !cx_is_digit(at[1 + sign]))
+        return false;
+    return sign == 0 || cx_word_length(at + 2 + strspn(at + 2, "0123456789")) == 0;
+}
+
 static cx_status
 scan_constant(fmpq_t res, cx_linear *linear)
 {
@@ -90,10 +101,10 @@ scan_constant(fmpq_t res, cx_linear *linear)
     if ((status = cx_scan_decimal(res, in)) != CX_OK ||
         (linear->exponents && (status = cx_scan_exponent(res, in)) != CX_OK))
         return status;
-    if ((*in->at == 'e' || *in->at == 'E') && cx_is_digit(in->at[1]))
+    if (at_exponent(in->at))
         return cx_reject_at(in, start,
                             "this may be a power of ten or a variable; write 2*10^6 for "
-                            "the one, or 2*e6 for the other");
+                            "the one, or put a * before the e for the other");
     if (*in->at == ',' && cx_is_digit(in->at[1]))
         return cx_reject(in,
                          "a number has no comma; write 1.5 or 1500, or a space after the comma");

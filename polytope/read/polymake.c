@@ -63,9 +63,10 @@ cx_is_polymake(cx_scanner in)
     for (; *in.at != '\0'; skip_filler(&in)) {
         const char *end = in.at + strcspn(in.at, "#\r\n");
 
-        for (; in.at < end; in.at++)
+        for (; in.at < end && strncmp(in.at, "//", 2) != 0; in.at++)
             if (strncmp(in.at, "new Polytope", strlen("new Polytope")) == 0 || *in.at == '$')
                 return true;
+        cx_skip_line(&in);
     }
     return false;
 }

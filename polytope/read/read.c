@@ -4,6 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Its three generations of data files: plain, XML and JSON. */
+static bool
+is_saved_by_polymake(cx_scanner in)
+{
+    if (!cx_accept(&in, "{"))
+        return cx_accept_word(&in, "_application") || cx_accept(&in, "<?xml");
+    cx_skip_space(&in);
+    return *in.at == '"';
+}
+
 /* cdd allows any text before its rows, so it is asked for before the two that have no keyword. */
 static cx_status
 read_any(cx_scanner *in)
@@ -12,6 +22,9 @@ read_any(cx_scanner *in)
         return cx_read_normaliz(in);
     if (cx_is_cdd(*in))
         return cx_read_cdd(in);
+    if (is_saved_by_polymake(*in))
+        return cx_reject(in, "polymake's saved files are not supported; give the rows as "
+                             "new Polytope(INEQUALITIES=>[[...]])");
     if (cx_is_polymake(*in))
         return cx_read_polymake(in);
     return cx_is_latte(*in) ? cx_read_latte(in) : cx_read_written(in);

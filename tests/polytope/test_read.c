@@ -63,6 +63,8 @@ static const struct {
     {"0 <= 牌1, 牌2\n(牌1 + 2(牌2 − 1))/3 =< 1", TRIANGLE},
     {"x[1] >= 0, x[2] >= 0, 0.5x[1] + x[2] == 5/2", SIDE},
     {"1 <= x <= 13", "1 | 13"},
+    {"1 <= x <= 13 // up to $13", "1 | 13"},
+    {"e, f >= 0; 1e+2f <= 5", TRIANGLE},
     {"0 < x < 5/2", "1 | 2"},
     {"10^3 >= --e > -2^2", "-3 | 1000"},
     {"0 <= a, b, c <= 1\na = b = c", "0 0 0 | 1 1 1"},
@@ -141,6 +143,8 @@ static const struct {
     {"$p = new Polytope(INEQUALITIES=>[[1,1]]);\n$q = new Polytope(INEQUALITIES=>[[1,1]]);",
      "p:2:1: a second polytope"},
     {"$p = new Polytope(INEQUALITIES=>[[1,1]]); $p = scale($p, 2);", "not supported"},
+    {"_application polytope\n\nPOINTS\n1 0\n1 1", "polymake's saved files"},
+    {"{\"INEQUALITIES\": [[1, 1]]}", "polymake's saved files"},
     {"$p = new Polytope<Float>(INEQUALITIES=>[[1,1]]);", "Polytope<Rational>"},
 
     {"x*y <= 1", "not linear"},
@@ -157,6 +161,7 @@ static const struct {
     {"x <= 1,000", "a number has no comma"},
     {"x <= 1 000", "expected a relation"},
     {"x <= 1e6", "2*10^6"},
+    {"2e-1 <= x <= 1e+3", "2*10^6"},
     {"x ＜= 1", "the full-width '＜'; type '<'"},
 };
 

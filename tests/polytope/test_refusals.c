@@ -30,6 +30,25 @@ START_TEST(an_unbounded_polyhedron_is_an_error)
 }
 END_TEST
 
+START_TEST(a_mistyped_variable_is_named)
+{
+    static const char *const cases[][2] = {
+        {"0 <= x <= 3; 0 <= y <= 3; xy <= 4", "unbounded in xy;"},
+        {"0 <= a <= 1; 0 <= x <= 5 cards", "unbounded in cards or x;"},
+        {"a + b + c + d + e + f + g >= 0", "unbounded in a or b or c or d or e or f or others;"},
+    };
+    fmpz count = 0;
+
+    for (size_t i = 0; i < CX_COUNT(cases); i++) {
+        cx_polytope *polytope = parsed(cases[i][0]);
+
+        assert_fails(cx_polytope_count(&count, NULL, polytope, &one, AUTOMATIC, test_ctx),
+                     CX_EDOMAIN, cases[i][1]);
+        cx_polytope_free(polytope);
+    }
+}
+END_TEST
+
 START_TEST(dilates_scale_the_polytope)
 {
     cx_polytope *segment = parsed("1 <= 2x <= 3"), *empty = parsed("1 <= x <= 0"), *dilated = NULL;
@@ -197,6 +216,7 @@ void
 add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_unbounded_polyhedron_is_an_error);
+    tcase_add_test(tests, a_mistyped_variable_is_named);
     tcase_add_test(tests, dilates_scale_the_polytope);
     tcase_add_test(tests, rows_must_have_one_width);
     tcase_add_test(tests, the_method_suits_the_polytope);
