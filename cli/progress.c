@@ -96,10 +96,13 @@ void
 cli_watch(cx_ctx *ctx)
 {
     static const int signals[] = {SIGINT, SIGTERM};
+    struct sigaction hangup;
 
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_now}, NULL);
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &(struct sigaction){.sa_handler = ask_to_stop}, NULL);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as by nohup */
+        sigaction(SIGHUP, &(struct sigaction){.sa_handler = ask_to_stop}, NULL);
     line.on_terminal = isatty(STDERR_FILENO);
     line.start = milliseconds();
     line.next_draw = line.start + QUIET_MILLISECONDS;

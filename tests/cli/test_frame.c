@@ -102,6 +102,21 @@ START_TEST(ctrl_c_stops_the_work_cleanly)
 }
 END_TEST
 
+/* The second time it is ignored, as under nohup, and the work goes on to its limit. */
+START_TEST(a_hangup_stops_the_work_unless_it_is_ignored)
+{
+    pid_t process;
+
+    ck_assert_int_eq(mkfifo(format_text("%s/slow.cx", test_folder()), 0600), 0);
+    signal(SIGHUP, _i == 0 ? SIG_DFL : SIG_IGN);
+    process = start_program((const char *[]){COMMAND_PATH, "eval", "-f", "slow.cx", "forever()",
+                                             "--max-steps", _i == 0 ? "1e11" : "5e7", NULL});
+    write_test_file("slow.cx", runaway_models);
+    ck_assert_int_eq(kill(process, SIGHUP), 0);
+    assert_exit(finish_program(process), _i == 0 ? 128 + SIGHUP : 3);
+}
+END_TEST
+
 /* Reads a terminal until the text has appeared, and returns all that was read. */
 static const char *
 read_until(int terminal, const char *wanted)
@@ -148,5 +163,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, an_expression_may_start_with_a_minus);
     tcase_add_test(tests, lost_output_is_an_error);
     tcase_add_loop_test(tests, ctrl_c_stops_the_work_cleanly, 0, 2);
+    tcase_add_loop_test(tests, a_hangup_stops_the_work_unless_it_is_ignored, 0, 2);
     tcase_add_test(tests, a_terminal_shows_progress_and_then_erases_it);
 }
