@@ -4,7 +4,7 @@ START_TEST(answers_agree_with_other_methods)
 {
     run_result run = chengxiang("reproduce", SOURCE_DIR "/tests/model/data/mulligan.cx");
 
-    assert_contains(assert_exit(run, 0).out, "13 claims");
+    assert_contains(assert_exit(run, 0).out, "14 claims");
 }
 END_TEST
 
@@ -33,6 +33,8 @@ static const char *const impossible[][2] = {
      "swap must be a bag of cards from hand"},
     {"swap_chance({1: 2, 0: 8}, {0: 3}, {0: 3}, {1}, 1, replace_then_shuffle(3, 2))",
      "swap has more cards"},
+    {"swap_chance({1: 2, 0: 8}, {0: 3}, {0}, {1}, 1, london_mulligan(3, 1))",
+     "swap must be none or all"},
     {"replace_then_shuffle(3, 4)", "swaps must be from 0 to hand"},
     {"shuffle_then_replace(2.5, 1)", "hand must be"},
     {"london_mulligan(7, 8)", "mulligans must be"},
