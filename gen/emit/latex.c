@@ -116,29 +116,6 @@ write_groups(const part *p)
 }
 
 static void
-write_head(const part *p)
-{
-    const cx_print_column *columns = p->layout->columns;
-
-    fputs("\\toprule\n", p->out);
-    if (columns[p->first].group != NULL)
-        write_groups(p);
-    for (size_t i = first_column(p); i < p->end; i = column_after(p, i)) {
-        bool pair = i + 1 < p->end && columns[i + 1].paired;
-
-        if (columns[i].paired)
-            continue;
-        fputs(i == first_column(p) ? "" : " & ", p->out);
-        if (pair)
-            fprintf(p->out, "\\multicolumn{2}{c%s}{", i + 2 == p->end ? "@{}" : "");
-        write_title(p, columns[i].heading, p->measures[i].heading_width,
-                    (char)(pair ? 'c' : p->measures[i].alignment));
-        fputs(pair ? "}" : "", p->out);
-    }
-    fputs(" \\\\\n\\midrule\n", p->out);
-}
-
-static void
 write_digit_groups(FILE *out, cx_label line)
 {
     size_t signs = cx_lead_length(line.text);
@@ -273,6 +250,13 @@ is_spaced(const part *p)
     return false;
 }
 
+/* booktabs leaves room for a line of text, and a built-up fraction would touch the rules. */
+static const char *
+rule_clearance(const part *p)
+{
+    return is_spaced(p) ? "\\noalign{\\smallskip}\n" : "";
+}
+
 static double
 body_height(const part *p)
 {
@@ -315,6 +299,29 @@ begin_part(const part *p, const char *environment)
         fprintf(p->out, "%s%c", p->layout->columns[i].paired ? "@{}" : "",
                 p->measures[i].alignment);
     fputs("@{}}\n", p->out);
+}
+
+static void
+write_head(const part *p)
+{
+    const cx_print_column *columns = p->layout->columns;
+
+    fputs("\\toprule\n", p->out);
+    if (columns[p->first].group != NULL)
+        write_groups(p);
+    for (size_t i = first_column(p); i < p->end; i = column_after(p, i)) {
+        bool pair = i + 1 < p->end && columns[i + 1].paired;
+
+        if (columns[i].paired)
+            continue;
+        fputs(i == first_column(p) ? "" : " & ", p->out);
+        if (pair)
+            fprintf(p->out, "\\multicolumn{2}{c%s}{", i + 2 == p->end ? "@{}" : "");
+        write_title(p, columns[i].heading, p->measures[i].heading_width,
+                    (char)(pair ? 'c' : p->measures[i].alignment));
+        fputs(pair ? "}" : "", p->out);
+    }
+    fprintf(p->out, " \\\\\n\\midrule\n%s", rule_clearance(p));
 }
 
 static void
@@ -369,7 +376,7 @@ write_short_table(part p)
         begin_part(&p, "tabular");
         write_head(&p);
         write_rows(&p, false);
-        fputs("\\bottomrule\n\\end{tabular}\n", p.out);
+        fprintf(p.out, "%s\\bottomrule\n\\end{tabular}\n", rule_clearance(&p));
     }
     write_note(&p, "\\par\\smallskip\n");
     fputs(p.sheet->caption != NULL ? "\\end{table}\n" : "", p.out);
@@ -397,7 +404,7 @@ write_long_table(part p)
         }
         fputs(continued, p.out);
         write_head(&p);
-        fputs("\\endhead\n\\bottomrule\n\\endfoot\n", p.out);
+        fprintf(p.out, "\\endhead\n%s\\bottomrule\n\\endfoot\n", rule_clearance(&p));
         write_rows(&p, body_height(&p) <= UNBROKEN_LINES);
         fputs("\\end{longtable}\n", p.out);
     }

@@ -63,13 +63,25 @@ write_paragraph(FILE *out, const char *text, bool math, double top, bool title)
     return height;
 }
 
+/* The text of a power of ten has a caret and brackets, but its picture has a small exponent. */
+static double
+tick_width(const char *text)
+{
+    const char *power = "$10^{";
+
+    if (strncmp(text, power, strlen(power)) == 0)
+        return 2.2 + 0.8 * (double)strcspn(text + strlen(power), "}") +
+               2 * (strchr(text, '%') != NULL);
+    return cx_label_width(cx_label_of(text, true));
+}
+
 static double
 widest_tick(const cx_plot_axis *axis)
 {
     double widest = 0;
 
     for (size_t i = 0; i < axis->tick_count; i++)
-        widest = fmax(widest, cx_label_width(cx_label_of(axis->ticks[i].text, true)));
+        widest = fmax(widest, tick_width(axis->ticks[i].text));
     return digit * widest;
 }
 

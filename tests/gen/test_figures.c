@@ -76,6 +76,28 @@ START_TEST(extreme_values_keep_their_places)
 }
 END_TEST
 
+static double
+left_of_the_axes(void)
+{
+    const char *grid = "stroke=\"#e0e0e0\" d=\"M";
+
+    return strtod(strstr(generated("f.svg"), grid) + strlen(grid), NULL);
+}
+
+/* 10 with the exponent -12 is wider than 100 and narrower than 10000. */
+START_TEST(a_power_of_ten_takes_the_room_of_its_picture)
+{
+    double left;
+
+    figure("k in 0..12", "value 10^-k; scale \"log\"");
+    left = left_of_the_axes();
+    figure("k in 0..1", "value 100 * k");
+    ck_assert_double_gt(left, left_of_the_axes());
+    figure("k in 0..1", "value 10000 * k");
+    ck_assert_double_lt(left, left_of_the_axes());
+}
+END_TEST
+
 START_TEST(thinning_keeps_the_peaks_and_the_ends)
 {
     const char *tex = figure("n in 1..4000", "value 9 if n == 1234 else (-7 if n == 77 else 0)");
@@ -106,6 +128,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, blocks_and_other_axes_make_the_series);
     tcase_add_test(tests, a_running_total_goes_from_left_to_right);
     tcase_add_test(tests, extreme_values_keep_their_places);
+    tcase_add_test(tests, a_power_of_ten_takes_the_room_of_its_picture);
     tcase_add_test(tests, thinning_keeps_the_peaks_and_the_ends);
     tcase_add_test(tests, a_table_can_be_drawn);
 }

@@ -39,6 +39,17 @@ START_TEST(a_column_overrides_the_table)
 }
 END_TEST
 
+START_TEST(built_up_fractions_keep_clear_of_the_rules)
+{
+    assert_ok(generate("table t(n in 1..2) \"c\" { " THIRDS "}\n"
+                       "table u(n in 1..2) \"c\" { " THIRDS "places 2 }",
+                       "latex"));
+    assert_contains(generated("t.tex"), "\\midrule\n\\noalign{\\smallskip}");
+    assert_contains(generated("t.tex"), "\\noalign{\\smallskip}\n\\bottomrule");
+    ck_assert_uint_eq(occurrences(generated("u.tex"), "\\noalign"), 0);
+}
+END_TEST
+
 START_TEST(only_a_changed_number_is_marked_approximate)
 {
     assert_ok(generate("table t(n in [1/4, 1/3, 1230, 1234]) \"c\" {\n"
@@ -167,6 +178,7 @@ add_tests(TCase *tests)
 {
     tcase_add_test(tests, numbers_follow_their_notation);
     tcase_add_test(tests, a_column_overrides_the_table);
+    tcase_add_test(tests, built_up_fractions_keep_clear_of_the_rules);
     tcase_add_test(tests, only_a_changed_number_is_marked_approximate);
     tcase_add_test(tests, two_axes_make_a_matrix);
     tcase_add_test(tests, captions_come_out_as_typed);
