@@ -46,17 +46,29 @@ compile_card(const cx_node *node, int target, cx_compiler *c)
     return target;
 }
 
-bool
-cx_has_call(const cx_node *node)
+static bool
+has_variable(const cx_node *node)
 {
     for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (cx_has_call(child))
+        if (has_variable(child))
             return true;
-    return node->kind == CX_NODE_CALL;
+    return node->kind == CX_NODE_NAME && node->variable >= 0;
+}
+
+bool
+cx_may_use_pile(const cx_node *node)
+{
+    if (node->random || (node->kind == CX_NODE_CALL &&
+                         (node->builtin == NULL || node->builtin->special != CX_ORDINARY)))
+        return node->random || has_variable(node);
+    for (const cx_node *child = node->first; child != NULL; child = child->next)
+        if (cx_may_use_pile(child))
+            return true;
+    return false;
 }
 
 /* P(x <= k) asks about the law of x, which other queries share, if k can be known beforehand.
- * Only a call can see a pile that x changes. Returns the relation of x to k, or 0. */
+ * Returns the relation of x to k, or 0. */
 static unsigned
 split_comparison(const cx_node **subject, const cx_node **bound)
 {
@@ -65,12 +77,12 @@ split_comparison(const cx_node **subject, const cx_node **bound)
 
     if (node->kind != CX_NODE_COMPARE || !node->random)
         return 0;
-    if (!cx_has_call(node->last)) {
+    if (!cx_may_use_pile(node->last)) {
         *subject = node->first;
         *bound = node->last;
         return relation;
     }
-    if (cx_has_call(node->first))
+    if (cx_may_use_pile(node->first))
         return 0;
     *subject = node->last;
     *bound = node->first;

@@ -13,6 +13,7 @@ typedef enum {
     CX_OP_MOVE,         /* a = b */
     CX_OP_ADD,          /* a = b + c */
     CX_OP_SUBTRACT,     /* a = b - c */
+    CX_OP_TAKE_OUT,     /* a = b - c, where the items of c are from b */
     CX_OP_MULTIPLY,     /* a = b * c */
     CX_OP_DIVIDE,       /* a = b / c */
     CX_OP_FLOOR_DIVIDE, /* a = b // c */

@@ -87,11 +87,15 @@ cx_live cx_registers_of(cx_live variables, cx_compiler *c);
 /* An expression that does not draw, as a plain function of its free variables. */
 cx_function *cx_compile_outline(const cx_node *node, cx_compiler *c);
 
+/* rewriting.c and parts.c */
+void cx_rewrite(const cx_definition *definition, cx_compiler *c);
+void cx_mark_parts(cx_node *body, cx_ctx *ctx);
+
 /* expressions.c. The result is in the register returned: target, if that is of any help. */
 int cx_compile_value(const cx_node *node, int target, cx_compiler *c);
 int cx_compile_operand(const cx_node *node, cx_compiler *c);
 int cx_target(int target, cx_compiler *c);
-cx_opcode cx_arithmetic_opcode(char symbol);
+cx_opcode cx_arithmetic_opcode(const cx_node *node);
 
 /* Jumps to label if the condition's value is sense, and otherwise falls through. */
 void cx_compile_branch(const cx_node *node, bool sense, int label, cx_compiler *c);
@@ -100,7 +104,9 @@ void cx_compile_branch(const cx_node *node, bool sense, int label, cx_compiler *
 int cx_compile_call(const cx_node *node, int target, bool needs_value, cx_compiler *c);
 int *cx_compile_arguments(size_t *count, const cx_node *call, cx_compiler *c);
 bool cx_calls_builtin(const cx_node *node, const char *name);
-bool cx_has_call(const cx_node *node);
+
+/* Whether the node may draw, or see a pile that other code draws from. */
+bool cx_may_use_pile(const cx_node *node);
 
 /* inlining.c */
 int cx_compile_random_call(const cx_node *node, bool needs_value, cx_compiler *c);
@@ -136,6 +142,7 @@ void cx_emit_order_check(const cx_iteration *iteration, int collection, cx_compi
 void cx_enter_loop(bool random, cx_compiler *c);
 
 /* dealing.c */
+bool cx_is_hand(const cx_node *node);
 bool cx_is_stream(const cx_node *collection, bool order_free);
 void cx_compile_stream(const cx_iteration *iteration, cx_compiler *c);
 void cx_end_deal(const cx_loop *loop, cx_compiler *c);

@@ -13,8 +13,8 @@ typedef struct {
     bool compared; /* a built-in sorts the items, so it tells all of them apart */
 } stream;
 
-static bool
-is_hand(const cx_node *node)
+bool
+cx_is_hand(const cx_node *node)
 {
     return cx_special_of(node) == CX_SPECIAL_DRAW && node->count == 2;
 }
@@ -23,7 +23,7 @@ static bool
 is_mapped_hand(const cx_node *node, bool gets_sorted)
 {
     return node->kind == CX_NODE_COMPREHENSION && (gets_sorted || node->symbol == '{') &&
-           node->count == 2 && is_hand(node->first->first) && !node->last->random &&
+           node->count == 2 && cx_is_hand(node->first->first) && !node->last->random &&
            node->last->kind != CX_NODE_PAIR && !cx_mutates(node->last);
 }
 
@@ -54,7 +54,7 @@ read_stream(stream *res, const cx_node *node, bool order_free)
         node = node->first->first;
     }
     res->draw = node;
-    return is_hand(node);
+    return cx_is_hand(node);
 }
 
 static int
@@ -130,7 +130,7 @@ start_deal(const cx_iteration *iteration, const stream *source, cx_compiler *c)
                      cx_compile_mapped_bag(source->mapping, deal + CX_DEAL_DECK, c), c);
     if (source->limit != NULL)
         cx_emit_move(deal + CX_DEAL_ROOM, cx_compile_operand(source->limit->last, c), c);
-    cx_emit_order_check(source->compared || !is_hand(source->draw) ? &sorting : iteration,
+    cx_emit_order_check(source->compared || !cx_is_hand(source->draw) ? &sorting : iteration,
                         deal + CX_DEAL_DECK, c);
     c->node = source->limit != NULL ? source->limit : source->draw;
     cx_emit_loop_step(CX_OP_DEAL_OPEN, deal, CX_DEAL_DECK, width_of(source), c)->option =
@@ -173,7 +173,7 @@ cx_compile_stream(const cx_iteration *iteration, cx_compiler *c)
     cx_emit_goto(bottom, c);
     cx_enter_loop(true, c);
     cx_place_label(top, c);
-    if (!is_hand(source.draw)) {
+    if (!cx_is_hand(source.draw)) {
         compile_pair_round(iteration, item, copies, c);
     } else if (iteration->weighted) {
         cx_bind_names(iteration->names, item, c);
@@ -185,7 +185,7 @@ cx_compile_stream(const cx_iteration *iteration, cx_compiler *c)
     cx_emit_jump(CX_OP_COMPARE, deal + CX_DEAL_LEFT, zero, CX_EQUAL, end, c);
     cx_emit_merge(CX_OP_MERGE, c);
     cx_emit_loop_step(CX_OP_DEAL_NEXT, deal, CX_DEAL_DECK, width_of(&source), c)->option =
-        iteration->order_free && source.limit == NULL && is_hand(source.draw);
+        iteration->order_free && source.limit == NULL && cx_is_hand(source.draw);
     cx_emit_jump(CX_OP_COMPARE, copies, zero, CX_GREATER, top, c);
     cx_emit_goto(bottom, c);
     cx_place_label(end, c);

@@ -14,13 +14,13 @@ cx_compile_operand(const cx_node *node, cx_compiler *c)
 }
 
 cx_opcode
-cx_arithmetic_opcode(char symbol)
+cx_arithmetic_opcode(const cx_node *node)
 {
-    switch (symbol) {
+    switch (node->symbol) {
     case '+':
         return CX_OP_ADD;
     case '-':
-        return CX_OP_SUBTRACT;
+        return node->takes_part ? CX_OP_TAKE_OUT : CX_OP_SUBTRACT;
     case '*':
         return CX_OP_MULTIPLY;
     case '/':
@@ -155,7 +155,7 @@ compile_value(const cx_node *node, int target, cx_compiler *c)
     case CX_NODE_NEGATE:
         return compile_negation(node, target, c);
     case CX_NODE_ARITHMETIC:
-        return compile_binary(cx_arithmetic_opcode(node->symbol), node, target, c);
+        return compile_binary(cx_arithmetic_opcode(node), node, target, c);
     case CX_NODE_RANGE:
         return compile_binary(CX_OP_RANGE, node, target, c);
     case CX_NODE_CONDITIONAL:

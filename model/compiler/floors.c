@@ -13,13 +13,14 @@ has_no_negative(cx_ref value, cx_ctx *ctx)
     size_t position = 0;
     cx_entry entry;
 
-    if (cx_charge(1, ctx) != CX_OK || value == CX_NONE)
+    if (cx_charge(1, ctx) != CX_OK || value == CX_NONE || value == CX_HIDDEN)
         return false;
     if ((value & CX_TAG_MASK) == CX_TAG_CONTENTS)
         value ^= CX_TAG_CONTENTS;
     if (cx_is_number(value))
         return cx_sign(value) >= 0;
-    if (cx_kind_of(value) == CX_KIND_ENDLESS || cx_kind_of(value) == CX_KIND_CARD) {
+    if (cx_kind_of(value) == CX_KIND_ENDLESS || cx_kind_of(value) == CX_KIND_CARD ||
+        cx_kind_of(value) == CX_KIND_GROUP) {
         for (size_t i = 0; i < cx_length(value); i++)
             if (!has_no_negative(cx_items(value)[i], ctx))
                 return false;

@@ -73,6 +73,7 @@ cx_registers_of(cx_live variables, cx_compiler *c)
 bool
 cx_open_scope(cx_scope *scope, const cx_definition *definition, cx_compiler *c)
 {
+    cx_rewrite(definition, c);
     *scope = (cx_scope){.definition = definition, .caller = c->scope};
     scope->registers = cx_scratch(definition->variable_count, sizeof(int), c);
     if (scope->registers != NULL)

@@ -93,8 +93,7 @@ has_loop_or_hand(const cx_node *node)
         if (child->random && has_loop_or_hand(child))
             return true;
     return node->kind == CX_NODE_FOR || node->kind == CX_NODE_WHILE ||
-           node->kind == CX_NODE_COMPREHENSION || is_random_call(node) ||
-           (cx_special_of(node) == CX_SPECIAL_DRAW && node->count == 2);
+           node->kind == CX_NODE_COMPREHENSION || is_random_call(node) || cx_is_hand(node);
 }
 
 /* A def that many states call is both: the summary serves where it saves work. */
@@ -136,6 +135,23 @@ is_tail_callable(const cx_node *node, const cx_compiler *c)
     return copy == NULL ? has_room(c) : copy->exit == exit;
 }
 
+static bool
+may_end_in_tail_call(const cx_node *node, const cx_compiler *c)
+{
+    if (node->kind == CX_NODE_CONDITIONAL && may_end_in_tail_call(cx_second(node), c))
+        return true;
+    if (node->kind == CX_NODE_CONDITIONAL ||
+        (node->kind == CX_NODE_ARITHMETIC && node->symbol == '+'))
+        return may_end_in_tail_call(node->last, c);
+    return is_tail_callable(node, c);
+}
+
+static void
+add_to_pending(int term, cx_compiler *c)
+{
+    cx_emit(CX_OP_ACCUMULATE, c->scope->exit->pending, c->scope->exit->pending, term, c);
+}
+
 static void
 jump_back(const cx_scope *copy, const int *arguments, size_t count, cx_compiler *c)
 {
@@ -154,15 +170,13 @@ jump_back(const cx_scope *copy, const int *arguments, size_t count, cx_compiler 
 }
 
 static void
-compile_tail_call(const cx_node *call, int term, cx_compiler *c)
+compile_tail_call(const cx_node *call, cx_compiler *c)
 {
     const cx_scope *copy = open_copy(call->definition, c);
     const cx_exit *exit = c->scope->exit;
     const int *arguments;
     size_t count;
 
-    if (term != CX_NO_REGISTER)
-        cx_emit(CX_OP_ACCUMULATE, exit->pending, exit->pending, term, c);
     c->node = call;
     arguments = cx_compile_arguments(&count, call, c);
     end_deals(c);
@@ -181,7 +195,8 @@ compile_call_plus_term(const cx_node *sum, cx_compiler *c)
 
     if (!is_known)
         cx_emit_jump(CX_OP_UNLESS_NUMBER, term, CX_NO_REGISTER, 0, otherwise, c);
-    compile_tail_call(sum->first, term, c);
+    add_to_pending(term, c);
+    compile_tail_call(sum->first, c);
     cx_place_label(otherwise, c);
     c->node = sum;
     if (!is_known)
@@ -204,10 +219,11 @@ cx_compile_return(const cx_node *value, cx_compiler *c)
         cx_place_label(otherwise, c);
         cx_compile_return(value->last, c);
     } else if (is_tail_callable(value, c)) {
-        compile_tail_call(value, CX_NO_REGISTER, c);
-    } else if (is_sum && is_tail_callable(value->last, c)) {
-        compile_tail_call(value->last, cx_compile_operand(value->first, c), c);
-    } else if (is_sum && is_tail_callable(value->first, c) && !cx_has_call(value->last)) {
+        compile_tail_call(value, c);
+    } else if (is_sum && may_end_in_tail_call(value->last, c)) {
+        add_to_pending(cx_compile_operand(value->first, c), c);
+        cx_compile_return(value->last, c);
+    } else if (is_sum && is_tail_callable(value->first, c) && !cx_may_use_pile(value->last)) {
         compile_call_plus_term(value, c);
     } else {
         leave_with(cx_compile_operand(value, c), c);

@@ -25,7 +25,7 @@ compile_update(const cx_node *node, const cx_node *index, int whole, int target,
     reads[1] = cx_compile_operand(index, c);
     if (index == node->last) {
         target = cx_target(target, c);
-        cx_emit(cx_arithmetic_opcode(node->symbol), target, whole, reads[1], c);
+        cx_emit(cx_arithmetic_opcode(node), target, whole, reads[1], c);
         return target;
     }
     cx_emit(CX_OP_INDEX, part = cx_new_registers(1, c), whole, reads[1], c);

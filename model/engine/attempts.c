@@ -9,16 +9,20 @@ enum {
     BOUND_TRIAL_STEPS = 60000000,
     TERMS_TRIAL_FACTOR = 6,
     SWEEP_TRIAL_STEPS = 20000,
+    MOST_SPLITS = 10,
 };
 
 typedef struct {
     cx_purpose purpose;
     cx_solution *solution;
     cx_solver solver;
-    cx_ref *arguments; /* packed and lumped */
+    const cx_ref *given; /* the arguments, packed */
+    cx_ref *arguments;   /* and lumped */
     cx_counter *counters;
     bool *floors;
     uint64_t first_step;
+    unsigned splits;
+    bool chooses_rules, chooses_groups; /* or else it keeps to those of the query that called it */
     bool is_trial; /* a sweep with every counter in the state, in case the query is small */
 } attempt;
 
@@ -126,8 +130,7 @@ static cx_status
 start_cutting(attempt *a)
 {
     cx_solver *solver = &a->solver;
-    cx_status status =
-        cx_find_floors(&a->floors, solver->function, a->arguments, solver->heap->ctx);
+    cx_status status = cx_find_floors(&a->floors, solver->function, a->given, solver->heap->ctx);
 
     if (status != CX_OK || a->floors == NULL)
         return status;
@@ -193,10 +196,11 @@ run_once(attempt *a, const cx_question *question)
     solver->counters = has_symbols(a) && !a->is_trial ? a->counters : NULL;
     a->first_step = solver->heap->ctx->steps;
     if ((status = cx_open_census(solver)) != CX_OK ||
-        (status = cx_refs_append(&solver->heap->stack, m->rules, solver->heap)) != CX_OK)
+        (status = cx_refs_append(&solver->heap->stack, m->rules, solver->heap)) != CX_OK ||
+        (status = cx_refs_append(&solver->heap->stack, m->parts, solver->heap)) != CX_OK)
         return status;
     for (size_t i = 0; i < function->parameter_count; i++) {
-        a->arguments[i] = cx_lump_packed(cx_items(question->key)[CX_KEY_ARGUMENTS + i], m);
+        a->arguments[i] = cx_lump_packed(a->given[i], !is_call(a), m);
         if ((status = cx_refs_append(&solver->heap->stack, a->arguments[i], solver->heap)) != CX_OK)
             return status;
     }
@@ -205,28 +209,61 @@ run_once(attempt *a, const cx_question *question)
     return function->cyclic || solver->counters != NULL ? run_graph(a) : run_sweep(a);
 }
 
-/* Grants the request behind a failure, if it is this query's to grant. */
 static bool
-refine(attempt *a, bool chooses_rules, cx_machine *m)
+refine_groups(attempt *a, cx_machine *m)
 {
     cx_heap *heap = &m->store.heap;
-    cx_need need = heap->need;
+    bool splits = heap->need == CX_NEED_SPLIT && ++a->splits <= MOST_SPLITS;
 
+    heap->need = CX_NEED_NOTHING;
+    m->parts = splits ? cx_add(m->parts, heap->subject, heap) : CX_UNSET;
+    return m->parts != CX_NONE;
+}
+
+static bool
+refine_rules(const attempt *a, cx_machine *m)
+{
+    cx_heap *heap = &m->store.heap;
+    bool is_all = heap->need == CX_NEED_ALL_FIELDS;
+
+    heap->need = CX_NEED_NOTHING;
+    m->rules = is_all
+                   ? CX_UNSET
+                   : cx_add_rule(m->rules, heap->subject, heap->ctx->steps - a->first_step, heap);
+    return m->rules != CX_NONE;
+}
+
+/* Grants the request behind a failure, if it is this query's to grant. */
+static bool
+refine(attempt *a, cx_machine *m)
+{
     if (a->solver.gave_up) {
         a->is_trial = false;
         return true;
     }
-    if (need == CX_NEED_BOUND || need == CX_NEED_VALUE) {
-        cx_refine_counters(a->counters, heap);
+    switch (m->store.heap.need) {
+    case CX_NEED_NOTHING:
+        return false;
+    case CX_NEED_FIELD:
+    case CX_NEED_ALL_FIELDS:
+        return a->chooses_rules && refine_rules(a, m);
+    case CX_NEED_SPLIT:
+    case CX_NEED_ITEMS:
+        return a->chooses_groups && refine_groups(a, m);
+    default:
+        cx_refine_counters(a->counters, &m->store.heap);
         return true;
     }
-    if (need == CX_NEED_NOTHING || !chooses_rules)
-        return false;
-    heap->need = CX_NEED_NOTHING;
-    m->rules = need == CX_NEED_ALL_FIELDS
-                   ? CX_UNSET
-                   : cx_add_rule(m->rules, heap->subject, heap->ctx->steps - a->first_step, heap);
-    return m->rules != CX_NONE;
+}
+
+/* Groups pay where single cards leave a pile again and again. */
+static bool
+draws_in_loop(const cx_function *function)
+{
+    for (size_t i = 0; i < function->length; i++)
+        if (function->code[i].opcode == CX_OP_DRAW && function->code[i].repeats)
+            return true;
+    return false;
 }
 
 static cx_status
@@ -235,14 +272,17 @@ run_attempts(attempt *a, const cx_question *question)
     cx_machine *m = question->m;
     cx_heap *heap = &m->store.heap;
     size_t registers = m->registers.count, piles = m->piles.count, mark = cx_mark(heap);
-    /* A query that is handed lumped cards must keep to the lumping of the one that made them. */
-    bool chooses_rules = !is_call(a) && (cx_flags_of(question->key) & CX_LUMPED) == 0;
+    cx_ref empty = cx_make_list(NULL, 0, heap);
     cx_status status;
 
-    if (chooses_rules && (m->rules = cx_make_list(NULL, 0, heap)) == CX_NONE)
+    if (empty == CX_NONE)
         return cx_status_of(CX_NONE, heap);
-    if (chooses_rules && m->never_lumps)
-        m->rules = CX_UNSET;
+    a->chooses_rules = !is_call(a) && (cx_flags_of(question->key) & CX_LUMPED) == 0;
+    a->chooses_groups = !is_call(a) && (cx_flags_of(question->key) & CX_GROUPED) == 0;
+    if (a->chooses_rules)
+        m->rules = m->never_lumps ? CX_UNSET : empty;
+    if (a->chooses_groups)
+        m->parts = m->never_lumps || !draws_in_loop(question->function) ? CX_UNSET : empty;
     do {
         cx_pmf_close(&a->solution->pmf, heap);
         cx_pmf_open(&a->solution->pmf, heap);
@@ -254,7 +294,7 @@ run_attempts(attempt *a, const cx_question *question)
         m->piles.count = piles;
         heap->stack.count = mark;
         heap->stack_failed = false;
-    } while (status != CX_OK && refine(a, chooses_rules, m));
+    } while (status != CX_OK && refine(a, m));
     return status == CX_OK ? CX_OK : cx_status_of(CX_NONE, heap);
 }
 
@@ -269,7 +309,7 @@ cx_solve_query(cx_purpose purpose, const cx_question *question)
     bool counts =
         function->has_counters && purpose != CX_FOR_PLAIN_TERMS && purpose != CX_FOR_SUMMARY;
     unsigned methods = m->methods;
-    cx_ref rules = m->rules;
+    cx_ref rules = m->rules, parts = m->parts;
     cx_status status = cx_charge(150 + function->frame_size, ctx);
     attempt *a;
 
@@ -284,6 +324,7 @@ cx_solve_query(cx_purpose purpose, const cx_question *question)
         a->purpose = purpose;
         a->is_trial = counts && !function->cyclic;
         a->solution = question->solution;
+        a->given = cx_items(question->key) + CX_KEY_ARGUMENTS;
         a->arguments = (cx_ref *)(a + 1);
         for (size_t i = 0; counts && i < function->register_count; i++)
             a->counters[i].mode = function->registers[i].counter ? CX_FREE : CX_IN_STATE;
@@ -295,6 +336,7 @@ cx_solve_query(cx_purpose purpose, const cx_question *question)
     question->solution->methods = m->methods;
     m->methods |= methods;
     m->rules = rules;
+    m->parts = parts;
     m->queries--;
     m->nesting--;
     return status;

@@ -53,12 +53,11 @@ branch_on_items(const cx_instruction *at, cx_ref items, cx_ref pile, cx_solver *
         status = cx_open_fork(&fork, at, items, solver);
     while (status == CX_OK && cx_next_entry(&entry, &position, items)) {
         const fmpz copies = entry.copies * widening;
+        cx_drawn drawn = {pile >> 8, pile != CX_NONE ? position : 0};
 
-        cx_restore(&fork, solver)[at->a] = entry.item;
-        solver->m->drawn.slot = pile >> 8;
-        solver->m->drawn.position = pile != CX_NONE ? position : 0;
-        status = cx_follow(&fork, &copies, solver);
-        solver->m->drawn.position = 0;
+        status = cx_kind_of(entry.item) == CX_KIND_GROUP
+                     ? cx_follow_group(&fork, entry.item, drawn, &copies, solver)
+                     : cx_follow_item(&fork, entry.item, drawn, &copies, solver);
     }
     return status;
 }
@@ -78,7 +77,9 @@ branch_on_draw(const cx_instruction *at, cx_solver *solver)
     if (items != CX_NONE && cx_size(items) == 0)
         items = cx_refuse(solver->heap, at->opcode == CX_OP_DRAW ? "draw: the pile is empty"
                                                                  : "uniform: the list is empty");
-    if (items != CX_NONE && at->opcode == CX_OP_UNIFORM && cx_is_bag(items))
+    /* A card from a partly lumped hand must stay as it is there, to be taken out again. */
+    if (items != CX_NONE && at->opcode == CX_OP_UNIFORM && cx_is_bag(items) &&
+        cx_flags_of(items) == 0)
         items = cx_lump(items, solver->m);
     if (items == CX_NONE)
         return cx_status_of(items, solver->heap);

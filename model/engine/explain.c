@@ -129,6 +129,8 @@ explain_cards(FILE *stream, const cx_solver *solver)
             fputs(", by every field, since cards are compared or ordered", stream);
         else if (notes->decks[i].has_fields)
             cx_describe_rules(stream, rules);
+        if (notes->decks[i].has_groups)
+            fputs(", joined where they act alike", stream);
         fputc('\n', stream);
     }
 }
@@ -145,6 +147,8 @@ explain_counters(FILE *stream, const cx_solver *solver)
                 counter->name ? counter->name : "a sum", cx_place_line(counter->node->place));
         if (solver->counters[i].mode == CX_BOUNDED)
             fprintf(stream, " from %" PRId64 " on", solver->counters[i].bound);
+        if (solver->counters[i].period > 1)
+            fprintf(stream, ", but for its remainder by %" PRId64, solver->counters[i].period);
         fputc('\n', stream);
     }
 }

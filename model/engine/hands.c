@@ -230,6 +230,8 @@ read_hand(enumeration *e, cx_ref *bag, const cx_instruction *at, cx_solver *solv
     if (!cx_natural_argument(&cards, &call, 1))
         return cx_status_of(CX_NONE, call.heap);
     *bag = cx_pile_contents(arguments[0], solver->m);
+    if ((cx_flags_of(*bag) & CX_GROUPED) != 0)
+        return cx_status_of(cx_request(CX_NEED_ITEMS, *bag, call.heap), call.heap);
     e->endless = !cx_is_shuffled(arguments[0]);
     e->pile = cx_is_watched(arguments[0], at, solver) ? arguments[0] : CX_NONE;
     e->size = cx_size(*bag);

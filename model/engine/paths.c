@@ -205,6 +205,19 @@ cx_follow(const cx_fork *fork, const fmpz_t numerator, cx_solver *solver)
     return end == NULL ? failure(solver) : arrive(end, numerator, solver);
 }
 
+cx_status
+cx_follow_item(const cx_fork *fork, cx_ref item, cx_drawn drawn, const fmpz_t numerator,
+               cx_solver *solver)
+{
+    cx_status status;
+
+    cx_restore(fork, solver)[fork->at->a] = item;
+    solver->m->drawn = drawn;
+    status = cx_follow(fork, numerator, solver);
+    solver->m->drawn.position = 0;
+    return status;
+}
+
 bool
 cx_is_watched(cx_ref pile, const cx_instruction *at, const cx_solver *solver)
 {

@@ -8,12 +8,14 @@
 #include "model/machine/machine.h"
 
 /* How a counter is held. A bounded one is in the state up to its bound, and past that is the
- * bound plus a symbol that is not negative. A free one is always a symbol. */
+ * bound plus a symbol that is not negative. A free one is always a symbol. With a period, the state
+ * also has its remainder, and the symbol counts whole periods. */
 typedef struct {
     enum { CX_IN_STATE, CX_FREE, CX_BOUNDED } mode;
     unsigned tries;
     bool is_used; /* it has been a symbol */
     int64_t bound;
+    int64_t period; /* 0 if it need not be an integer */
 } cx_counter;
 
 typedef struct {
@@ -26,7 +28,14 @@ typedef struct {
     uint64_t multiple, largest;
 } cx_usual_denominator;
 
-typedef struct cx_solver {
+typedef struct cx_solver cx_solver;
+
+/* Takes a path's end. An outcome has the index merge_count and a key of one word. map lists the
+ * form that each of the new state's symbols stands for; it is CX_UNSET if there is none. */
+typedef cx_status (*cx_arrive)(cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map,
+                               const fmpz_t numerator);
+
+struct cx_solver {
     cx_machine *m;
     cx_heap *heap;
     const cx_function *function;
@@ -46,12 +55,9 @@ typedef struct cx_solver {
     uint64_t last_step; /* past which a sweep gives up, if it has a counter to leave out */
     bool gave_up;
 
-    /* Takes a path's end. An outcome has the index merge_count and a key of one word. map lists
-     * the form that each of the new state's symbols stands for; it is CX_UNSET if there is none. */
-    cx_status (*arrive)(struct cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map,
-                        const fmpz_t numerator);
+    cx_arrive arrive;
     void *data;
-} cx_solver;
+};
 
 static inline cx_ref *
 cx_frame_of(const cx_solver *solver)
@@ -84,12 +90,20 @@ cx_ref *cx_restore(const cx_fork *fork, cx_solver *solver);
 /* Runs on after the draw, whose result is in place. */
 cx_status cx_follow(const cx_fork *fork, const fmpz_t numerator, cx_solver *solver);
 
+/* The same, with this item as the result. */
+cx_status cx_follow_item(const cx_fork *fork, cx_ref item, cx_drawn drawn, const fmpz_t numerator,
+                         cx_solver *solver);
+
 /* Whether anything after the instruction can still see this pile change. */
 bool cx_is_watched(cx_ref pile, const cx_instruction *at, const cx_solver *solver);
 
 /* draws.c: follows every outcome of a random instruction. A summary that leaves the call to its
  * inlined copy sets *declined. */
 cx_status cx_branch(bool *declined, const cx_instruction *at, cx_solver *solver);
+
+/* members.c: as cx_follow_item, for any member of a group. */
+cx_status cx_follow_group(const cx_fork *fork, cx_ref group, cx_drawn drawn, const fmpz_t numerator,
+                          cx_solver *solver);
 
 /* hands.c */
 cx_status cx_branch_hand(const cx_instruction *at, cx_solver *solver);
@@ -104,7 +118,7 @@ cx_call cx_call_at(cx_ref arguments[2], const cx_instruction *at, const cx_solve
 /* Replaces counters and forms in a state with new symbols, and sets *map as for arrive. */
 cx_status cx_abstract_state(cx_ref *map, cx_ref *key, const cx_live *live, cx_solver *solver);
 
-/* Grants the heap's request for a counter's bound or value. */
+/* Grants the heap's request for a counter's bound, period or value. */
 void cx_refine_counters(cx_counter *counters, cx_heap *heap);
 
 /* sweep.c: the law of a function without cycles. */

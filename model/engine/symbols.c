@@ -3,7 +3,7 @@
 #include "model/engine/solver.h"
 #include "model/values/form.h"
 
-enum { MOST_TRIES = 12 };
+enum { MOST_TRIES = 12, LONGEST_PERIOD = 4096 };
 #define LARGEST_BOUND (INT64_C(1) << 40)
 
 typedef struct {
@@ -12,38 +12,41 @@ typedef struct {
     cx_heap *heap;
 } symbol_list;
 
-/* The value as base + direction * symbol, where the symbol is new. */
+/* The value as base + step * symbol. The symbol gets the next index. */
 static cx_ref
-introduce(symbol_list *list, cx_ref value, cx_ref base, int direction, uint32_t counter)
+introduce(symbol_list *list, cx_ref value, cx_ref base, int64_t step, cx_symbol symbol)
 {
-    cx_symbol symbol = {(uint32_t)list->count, counter, direction != 0};
-    cx_ref sign = cx_small(direction < 0 ? -1 : 1);
-    cx_ref meaning = base == cx_small(0) ? value : cx_subtract(value, base, list->heap);
+    cx_heap *heap = list->heap;
+    cx_ref meaning = base == cx_small(0) ? value : cx_subtract(value, base, heap), form;
 
-    if (meaning != CX_NONE && direction < 0)
-        meaning = cx_multiply(meaning, sign, list->heap);
-    if (meaning == CX_NONE)
+    if (meaning != CX_NONE && step != 1)
+        meaning = cx_divide(meaning, cx_small(step), heap);
+    symbol.index = (uint32_t)list->count;
+    if (meaning == CX_NONE || (form = cx_make_form(base, cx_small(step), symbol, heap)) == CX_NONE)
         return CX_NONE;
     /* A list that keeps gaining forms would never repeat. */
-    if (list->count == list->room)
-        return cx_request(CX_NEED_VALUE, cx_make_form(base, sign, symbol, list->heap), list->heap);
+    if (list->count == list->room ||
+        (symbol.integral &&
+         !(cx_is_integer(cx_form_constant(meaning)) && cx_has_whole_terms(meaning))))
+        return cx_request(CX_NEED_VALUE, form, heap);
     list->forms[list->count++] = meaning;
-    return cx_make_form(base, sign, symbol, list->heap);
+    return form;
 }
 
 /* A form outside a counter keeps what is known of its bound. */
 static cx_ref
 abstract_value(symbol_list *list, cx_ref value)
 {
-    size_t mark = cx_mark(list->heap);
+    size_t mark = cx_mark(list->heap), length;
 
     if ((cx_flags_of(value) & CX_SYMBOLIC) == 0)
         return value;
     if (cx_is_form(value)) {
         int direction = cx_form_direction(value);
+        cx_symbol symbol = {.counter = cx_term_symbol(value, 0).counter, .bounded = direction != 0};
 
         return introduce(list, value, direction == 0 ? cx_small(0) : cx_form_constant(value),
-                         direction, cx_term_symbol(value, 0).counter);
+                         direction < 0 ? -1 : 1, symbol);
     }
     for (size_t i = 0; i < cx_length(value); i++) {
         cx_ref item = abstract_value(list, cx_items(value)[i]);
@@ -52,22 +55,29 @@ abstract_value(symbol_list *list, cx_ref value)
             return CX_NONE;
         cx_push(item, list->heap);
     }
-    return cx_pop_list(mark, list->heap);
+    return cx_pop(&length, mark, list->heap)
+               ? cx_intern(cx_kind_of(value), list->heap->stack.items + mark, length, list->heap)
+               : CX_NONE;
 }
 
 static cx_ref
 abstract_counter(symbol_list *list, cx_ref value, const cx_counter *counter, uint32_t index)
 {
-    cx_ref bound = cx_small(counter->bound);
-    int order;
+    cx_symbol symbol = {0, index, counter->mode == CX_BOUNDED, counter->period > 0};
+    cx_ref constant = cx_form_constant(value);
+    int64_t base = symbol.bounded ? counter->bound : 0;
+    int order = 0;
 
-    if (counter->mode == CX_FREE)
-        return introduce(list, value, cx_small(0), 0, index);
-    if (cx_is_form(value) && cx_form_direction(value) <= 0)
+    if (symbol.bounded && cx_is_form(value) && cx_form_direction(value) <= 0)
         return cx_request(CX_NEED_BOUND, value, list->heap);
-    if (cx_compare(&order, cx_form_constant(value), bound, list->heap) != CX_OK)
+    if (symbol.bounded && cx_compare(&order, constant, cx_small(base), list->heap) != CX_OK)
         return CX_NONE;
-    return order >= 0 ? introduce(list, value, bound, 1, index) : abstract_value(list, value);
+    if (order < 0)
+        return abstract_value(list, value);
+    if (symbol.integral && cx_is_small(constant))
+        base += ((cx_small_value(constant) - base) % counter->period + counter->period) %
+                counter->period;
+    return introduce(list, value, cx_small(base), FLINT_MAX(counter->period, 1), symbol);
 }
 
 static cx_ref
@@ -137,6 +147,32 @@ shortfall(cx_ref form, size_t term)
     return distance;
 }
 
+static bool
+raise_bound(cx_counter *counter, cx_ref form, size_t term)
+{
+    int64_t distance =
+        shortfall(form, term) * (cx_term_symbol(form, term).integral ? counter->period : 1);
+
+    /* Doubling soon passes a threshold that varies. */
+    counter->bound += FLINT_MAX(distance, counter->tries > 1 ? counter->bound : 0);
+    counter->mode = CX_BOUNDED;
+    return counter->bound < LARGEST_BOUND;
+}
+
+/* The term becomes whole once its symbol counts in steps of the coefficient's denominator. */
+static bool
+lengthen_period(cx_counter *counter, cx_ref form, size_t term)
+{
+    fmpq spare;
+    const fmpz *factor = &cx_number_of(cx_term_coefficient(form, term), &spare)->den;
+
+    if ((counter->period > 0 && !cx_term_symbol(form, term).integral) ||
+        fmpz_cmp_si(factor, LONGEST_PERIOD) > 0)
+        return false;
+    counter->period = FLINT_MAX(counter->period, 1) * *factor;
+    return counter->period <= LONGEST_PERIOD;
+}
+
 void
 cx_refine_counters(cx_counter *counters, cx_heap *heap)
 {
@@ -144,16 +180,13 @@ cx_refine_counters(cx_counter *counters, cx_heap *heap)
 
     for (size_t i = 0; i < cx_term_count(form); i++) {
         cx_counter *counter = counters + cx_term_symbol(form, i).counter;
-        int64_t distance = shortfall(form, i);
 
         if (counter->mode == CX_IN_STATE)
             continue;
-        /* Doubling soon passes a threshold that varies. */
-        counter->bound += FLINT_MAX(distance, counter->tries > 1 ? counter->bound : 0);
-        counter->mode = heap->need == CX_NEED_VALUE || ++counter->tries > MOST_TRIES ||
-                                counter->bound >= LARGEST_BOUND
-                            ? CX_IN_STATE
-                            : CX_BOUNDED;
+        if (heap->need == CX_NEED_VALUE ||
+            !(heap->need == CX_NEED_BOUND ? raise_bound : lengthen_period)(counter, form, i) ||
+            ++counter->tries > MOST_TRIES)
+            counter->mode = CX_IN_STATE;
     }
     heap->need = CX_NEED_NOTHING;
 }

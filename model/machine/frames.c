@@ -31,7 +31,7 @@ cx_machine_init(cx_machine *m)
     cx_refs_open(&m->store.literals, &m->store.heap);
     cx_refs_open(&m->registers, &m->store.heap);
     cx_refs_open(&m->piles, &m->store.heap);
-    m->rules = CX_UNSET;
+    m->rules = m->parts = CX_UNSET;
     m->recent = (cx_dict){.width = 1, .payload = 2};
     m->solved = (cx_dict){.width = 1, .payload = 1};
 }
@@ -253,7 +253,7 @@ cx_ref
 cx_constant_value(cx_definition *constant, cx_machine *m)
 {
     unsigned methods = m->methods;
-    cx_ref rules = m->rules, value;
+    cx_ref rules = m->rules, parts = m->parts, value;
 
     if (constant->value == CX_NONE) {
         if (constant->evaluating)
@@ -262,12 +262,13 @@ cx_constant_value(cx_definition *constant, cx_machine *m)
         if (cx_nest(m) != CX_OK)
             return CX_NONE;
         constant->evaluating = true;
-        m->rules = CX_UNSET;
+        m->rules = m->parts = CX_UNSET;
         m->methods = 0;
         value = cx_run_definition(constant, NULL, m);
         constant->methods = m->methods;
         constant->evaluating = false;
         m->rules = rules;
+        m->parts = parts;
         m->nesting--;
         if (cx_refs_append(&m->store.literals, value, &m->store.heap) != CX_OK)
             return CX_NONE;

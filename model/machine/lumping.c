@@ -32,7 +32,7 @@ static cx_ref
 refuse_field(cx_ref card, cx_ref name, cx_heap *heap)
 {
     cx_suggestion suggestion = {.wanted = cx_string_of(name)};
-    size_t first = cx_flags_of(card) != 0 ? 2 : 0;
+    size_t first = cx_length(card) > 0 && *cx_string_of(cx_items(card)[0]) == 0 ? 2 : 0;
 
     cx_set_error(heap->ctx, CX_EDOMAIN, "this card has no field '%s'", suggestion.wanted);
     for (size_t i = first; i < cx_length(card) && i < 40; i += 2) {

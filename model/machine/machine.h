@@ -9,7 +9,7 @@ enum { CX_NOTED_DECKS = 4, CX_KEPT_TALLIES = 8 };
 typedef struct {
     int64_t cards;
     size_t classes;
-    bool has_fields;
+    bool has_fields, has_groups;
 } cx_deck_note;
 
 /* What --explain gathers. */
@@ -20,14 +20,17 @@ typedef struct {
     size_t deck_count;
 } cx_explanation;
 
+/* A card that is drawn but still lies in its pile, since many paths end before they look. */
+typedef struct {
+    size_t slot;
+    size_t position; /* as for cx_bag_remove; 0 if there is no such card */
+} cx_drawn;
+
 typedef struct cx_machine {
     cx_store store;
     cx_refs registers;
     cx_refs piles; /* the contents of each shuffled pile */
-    /* A card that is drawn but still lies in its pile, since many paths end before they look. */
-    struct {
-        size_t slot, position; /* as for cx_bag_remove; 0 if there is no such card */
-    } drawn;
+    cx_drawn drawn;
     struct cx_frame *frames;
     size_t frame_count, frame_capacity;
     unsigned nesting; /* of queries, summaries and constants */
@@ -35,6 +38,7 @@ typedef struct cx_machine {
     unsigned methods;
     cx_ref rules;  /* the list of those by which piles tell cards apart; CX_UNSET for all fields */
     cx_dict tests; /* that rules refer to */
+    cx_ref parts;  /* the list of those that groups were split into; CX_UNSET for no groups */
     bool never_lumps;    /* for tests */
     bool located;        /* the last error shows its place */
     bool blamed;         /* and the variable that multiplied the states */
@@ -152,7 +156,7 @@ void cx_pack(cx_ref *words, const cx_ref *r, const int *registers, size_t count,
              const cx_machine *m);
 
 /* Lumps the pile that a packed word holds, if it holds one. */
-cx_ref cx_lump_packed(cx_ref word, cx_machine *m);
+cx_ref cx_lump_packed(cx_ref word, bool groups, cx_machine *m);
 
 /* shuffled, endless, put_back, and len of a pile. */
 cx_ref cx_pile_builtin(cx_call *call, cx_machine *m);
@@ -171,6 +175,9 @@ cx_ref cx_hidden_field(const cx_instruction *read, const cx_ref *r, cx_machine *
 /* Grants that request, after an attempt of this many steps. */
 cx_ref cx_add_rule(cx_ref rules, cx_ref request, uint64_t steps, cx_heap *heap);
 void cx_describe_rules(FILE *stream, cx_ref rules);
+
+/* groups.c: the bag of a shuffled pile, with the items that share one of m->parts as a group. */
+cx_ref cx_group(cx_ref bag, cx_machine *m);
 
 /* engine/query.c */
 cx_ref cx_answer_query(const cx_instruction *at, size_t base, cx_machine *m);

@@ -102,6 +102,19 @@ make_bag(const cx_ref *words, size_t count, cx_heap *heap)
     return cx_pop_entries(mark, heap);
 }
 
+/* Something is left over only if the part was lumped on its way out of the hand. */
+static cx_ref
+take_out(cx_ref hand, cx_ref part, cx_heap *heap)
+{
+    cx_ref rest = cx_is_bag(hand) && cx_is_bag(part)
+                      ? cx_merge_bags(CX_BAG_REMAINDER, hand, part, heap)
+                      : CX_UNSET;
+
+    if (rest == CX_NONE || (rest != CX_UNSET && cx_size(rest) == cx_size(hand) - cx_size(part)))
+        return rest;
+    return cx_subtract(hand, part, heap);
+}
+
 static cx_ref
 check_set(const cx_node *node, cx_ref value, cx_heap *heap)
 {
@@ -203,6 +216,8 @@ cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m)
     cx_ref b = r[at->b], c = r[at->c];
 
     switch (at->opcode) {
+    case CX_OP_TAKE_OUT:
+        return take_out(b, c, heap);
     case CX_OP_DIVIDE:
         return cx_divide(b, c, heap);
     case CX_OP_FLOOR_DIVIDE:

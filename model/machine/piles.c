@@ -25,7 +25,7 @@ cx_pack(cx_ref *words, const cx_ref *r, const int *registers, size_t count, cons
 }
 
 static cx_ref
-lump_deck(cx_ref deck, cx_machine *m)
+lump_deck(cx_ref deck, bool groups, cx_machine *m)
 {
     cx_explanation *notes = &m->explanation;
     cx_ref bag = cx_lump(deck, m);
@@ -33,11 +33,16 @@ lump_deck(cx_ref deck, cx_machine *m)
     size_t position = 0;
     cx_entry entry;
 
+    if (bag != CX_NONE && cx_next_entry(&entry, &position, bag))
+        note.has_fields = cx_kind_of(entry.item) == CX_KIND_CARD;
+    if (bag != CX_NONE && groups)
+        bag = cx_group(bag, m);
     if (bag == CX_NONE || notes->stream == NULL || notes->deck_count == CX_NOTED_DECKS ||
         m->queries != 1)
         return bag;
-    for (note.cards = cx_size(bag); cx_next_entry(&entry, &position, bag); note.classes++)
-        note.has_fields = cx_kind_of(entry.item) == CX_KIND_CARD;
+    note.cards = cx_size(bag);
+    note.classes = cx_kinds(bag);
+    note.has_groups = (cx_flags_of(bag) & CX_GROUPED) != 0;
     for (size_t i = 0; i < notes->deck_count; i++)
         if (notes->decks[i].cards == note.cards && notes->decks[i].classes == note.classes)
             return bag;
@@ -48,19 +53,19 @@ lump_deck(cx_ref deck, cx_machine *m)
 static cx_ref
 make_endless(cx_ref deck, cx_machine *m)
 {
-    cx_ref bag = lump_deck(deck, m);
+    cx_ref bag = lump_deck(deck, false, m);
 
     return bag == CX_NONE ? CX_NONE : cx_intern(CX_KIND_ENDLESS, &bag, 1, &m->store.heap);
 }
 
 cx_ref
-cx_lump_packed(cx_ref word, cx_machine *m)
+cx_lump_packed(cx_ref word, bool groups, cx_machine *m)
 {
     if (cx_kind_of(word) == CX_KIND_ENDLESS)
         return make_endless(cx_items(word)[0], m);
     if ((word & CX_TAG_MASK) != CX_TAG_CONTENTS)
         return word;
-    word = lump_deck(word ^ CX_TAG_CONTENTS, m);
+    word = lump_deck(word ^ CX_TAG_CONTENTS, groups, m);
     return word == CX_NONE ? CX_NONE : word | CX_TAG_CONTENTS;
 }
 
@@ -73,6 +78,8 @@ put_back(const cx_call *call, cx_machine *m)
         return cx_bad_argument(call, 0, "a pile");
     if ((bag = cx_bag_argument(call, 1)) == CX_NONE || !cx_is_shuffled(pile))
         return bag == CX_NONE ? CX_NONE : CX_UNSET;
+    if ((cx_flags_of(cx_pile_contents(pile, m)) & CX_GROUPED) != 0)
+        return cx_request(CX_NEED_ITEMS, bag, call->heap);
     if ((bag = cx_lump(bag, m)) == CX_NONE ||
         (bag = cx_add(cx_pile_contents(pile, m), bag, call->heap)) == CX_NONE)
         return CX_NONE;
@@ -97,7 +104,7 @@ cx_pile_builtin(cx_call *call, cx_machine *m)
         return CX_NONE;
     if (call->builtin->special == CX_SPECIAL_ENDLESS)
         return make_endless(bag, m);
-    if (cx_refs_append(&m->piles, lump_deck(bag, m), call->heap) != CX_OK)
+    if (cx_refs_append(&m->piles, lump_deck(bag, true, m), call->heap) != CX_OK)
         return CX_NONE;
     return cx_slot(m->piles.count - 1);
 }

@@ -44,9 +44,11 @@ typedef struct cx_module cx_module;
 typedef struct cx_node {
     cx_node_kind kind;
     char symbol;
-    bool random;      /* it draws or observes, outside any query */
-    bool maybe_unset; /* a variable that some path reaches unassigned */
-    int variable;     /* a name's index among its definition's variables, or -1 for a constant */
+    bool random;       /* it draws or observes, outside any query */
+    bool maybe_unset;  /* a variable that some path reaches unassigned */
+    bool takes_part;   /* a difference whose right side is known to come from its left */
+    bool is_rewritten; /* a body */
+    int variable;      /* a name's index among its definition's variables, or -1 for a constant */
     unsigned depth;
     size_t position;           /* an argument's index among the parameters */
     cx_place place;            /* for the caret */

@@ -233,6 +233,7 @@ merged_copies(cx_bag_rule rule, int64_t a, int64_t b)
 {
     switch (rule) {
     case CX_BAG_DIFFERENCE:
+    case CX_BAG_REMAINDER:
         return FLINT_MAX(a - b, 0);
     case CX_BAG_UNION:
         return FLINT_MAX(a, b);
@@ -254,8 +255,8 @@ cx_merge_bags(cx_bag_rule rule, cx_ref a, cx_ref b, cx_heap *heap)
     if (merge_bits(&bits, rule, a, b))
         return close_window(&bits, heap);
     /* Only a sum is the same whichever cards two equal lumps stand for. */
-    if (rule != CX_BAG_SUM && (cx_flags_of(a) | cx_flags_of(b)) != 0 && cx_size(a) > 0 &&
-        cx_size(b) > 0)
+    if (rule != CX_BAG_SUM && rule != CX_BAG_REMAINDER && (cx_flags_of(a) | cx_flags_of(b)) != 0 &&
+        cx_size(a) > 0 && cx_size(b) > 0)
         return cx_request(CX_NEED_ALL_FIELDS, a, heap);
     if (cx_size(a) > COEFF_MAX - cx_size(b) && rule == CX_BAG_SUM)
         return cx_refuse(heap, "a bag cannot hold 2^62 items or more");

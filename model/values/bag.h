@@ -5,7 +5,13 @@
 #include "model/values/heap.h"
 
 /* How the copies of one item in two bags combine. */
-typedef enum { CX_BAG_SUM, CX_BAG_DIFFERENCE, CX_BAG_UNION, CX_BAG_INTERSECTION } cx_bag_rule;
+typedef enum {
+    CX_BAG_SUM,
+    CX_BAG_DIFFERENCE,
+    CX_BAG_REMAINDER, /* a difference that takes equal lumps for the same card */
+    CX_BAG_UNION,
+    CX_BAG_INTERSECTION,
+} cx_bag_rule;
 
 cx_ref cx_merge_bags(cx_bag_rule rule, cx_ref a, cx_ref b, cx_heap *heap);
 

@@ -104,7 +104,7 @@ merge_bits(window *bits, cx_bag_rule rule, cx_ref a, cx_ref b)
 
         if (rule == CX_BAG_SUM && (x & y) != 0)
             return false;
-        if (rule == CX_BAG_DIFFERENCE)
+        if (rule == CX_BAG_DIFFERENCE || rule == CX_BAG_REMAINDER)
             bits->words[1 + i] = x & ~y;
         else
             bits->words[1 + i] = rule == CX_BAG_INTERSECTION ? x & y : x | y;

@@ -3,7 +3,8 @@
 static cx_ref
 symbol_word(cx_symbol symbol)
 {
-    return cx_small((int64_t)symbol.index << 33 | (int64_t)symbol.counter << 1 | symbol.bounded);
+    return cx_small((int64_t)symbol.index << 33 | (int64_t)symbol.counter << 2 |
+                    symbol.integral << 1 | symbol.bounded);
 }
 
 size_t
@@ -23,7 +24,8 @@ cx_term_symbol(cx_ref form, size_t term)
 {
     int64_t word = cx_small_value(cx_items(form)[1 + 2 * term]);
 
-    return (cx_symbol){(uint32_t)(word >> 33), (uint32_t)(word >> 1), (word & 1) != 0};
+    return (cx_symbol){(uint32_t)(word >> 33), (uint32_t)(word >> 2) & INT32_MAX, (word & 1) != 0,
+                       (word & 2) != 0};
 }
 
 cx_ref
@@ -83,6 +85,26 @@ cx_form_direction(cx_ref form)
         if (!cx_term_symbol(form, i).bounded || cx_sign(cx_term_coefficient(form, i)) != direction)
             return 0;
     return direction;
+}
+
+bool
+cx_has_whole_terms(cx_ref form)
+{
+    for (size_t i = 0; i < cx_term_count(form); i++)
+        if (!cx_term_symbol(form, i).integral || !cx_is_integer(cx_term_coefficient(form, i)))
+            return false;
+    return true;
+}
+
+cx_ref
+cx_form_floor(cx_ref form, cx_heap *heap)
+{
+    cx_ref excess;
+
+    if (!cx_has_whole_terms(form))
+        return cx_request(CX_NEED_PERIOD, form, heap);
+    excess = cx_modulo(cx_form_constant(form), cx_small(1), heap);
+    return excess == CX_NONE ? CX_NONE : cx_subtract(form, excess, heap);
 }
 
 cx_status

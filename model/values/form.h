@@ -11,6 +11,7 @@ typedef struct {
     uint32_t index;   /* among the symbols of one state */
     uint32_t counter; /* the register of the counter that it stems from */
     bool bounded;     /* it is known not to be negative */
+    bool integral;    /* it is known to be an integer */
 } cx_symbol;
 
 static inline bool
@@ -34,6 +35,12 @@ cx_ref cx_form_combine(cx_ref a, cx_ref factor, cx_ref b, cx_heap *heap);
 
 /* 1 if the form is never below its constant, -1 if never above, and 0 if neither is known. */
 int cx_form_direction(cx_ref form);
+
+/* Whether the terms add up to an integer, whatever the symbols. */
+bool cx_has_whole_terms(cx_ref form);
+
+/* The floor of a form with whole terms; for any other, a request. */
+cx_ref cx_form_floor(cx_ref form, cx_heap *heap);
 
 /* Sets *order to the sign of a - b if every value of the symbols gives the same one. */
 cx_status cx_form_compare(int *order, cx_ref a, cx_ref b, cx_heap *heap);

@@ -87,6 +87,7 @@ value_stride(cx_kind kind)
     case CX_KIND_CARD:
     case CX_KIND_POLYTOPE:
     case CX_KIND_ENDLESS:
+    case CX_KIND_GROUP:
     case CX_KIND_FORM:
         return 1;
     default:
@@ -170,7 +171,8 @@ summarise(cx_object *object)
 {
     size_t stride = value_stride(object->kind);
 
-    object->flags = object->kind == CX_KIND_FORM ? CX_SYMBOLIC : 0;
+    object->flags = (object->kind == CX_KIND_FORM ? CX_SYMBOLIC : 0) |
+                    (object->kind == CX_KIND_GROUP ? CX_GROUPED : 0);
     for (size_t i = 0; stride > 0 && i < object->length; i += stride) {
         cx_ref word = object->words[i];
 
@@ -326,8 +328,8 @@ cx_request_detail(cx_ref value, cx_heap *heap)
 {
     if ((cx_flags_of(value) & CX_SYMBOLIC) == 0)
         return cx_request(CX_NEED_ALL_FIELDS, value, heap);
-    /* Only lists may hold a form. */
-    while (cx_is_list(value)) {
+    /* Only lists and cards may hold a form. */
+    while (cx_kind_of(value) != CX_KIND_FORM) {
         const cx_ref *item = cx_items(value);
 
         while ((cx_flags_of(*item) & CX_SYMBOLIC) == 0)

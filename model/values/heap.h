@@ -17,8 +17,11 @@ typedef enum {
     CX_NEED_NOTHING,
     CX_NEED_FIELD, /* the subject is a rule of lumping */
     CX_NEED_ALL_FIELDS,
-    CX_NEED_BOUND, /* the subject is a form whose sign is not known */
-    CX_NEED_VALUE, /* the subject is a form */
+    CX_NEED_SPLIT,  /* the subject is the list of a group's parts */
+    CX_NEED_ITEMS,  /* piles without groups */
+    CX_NEED_PERIOD, /* the subject is a form whose floor is not known */
+    CX_NEED_BOUND,  /* the subject is a form whose sign is not known */
+    CX_NEED_VALUE,  /* the subject is a form */
 } cx_need;
 
 enum { CX_CELL_SIZES = 64 };

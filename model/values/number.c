@@ -243,6 +243,8 @@ cx_floor_divide(cx_ref a, cx_ref b, cx_heap *heap)
     cx_ref result = CX_NONE;
     fmpz_t top, bottom;
 
+    if (cx_is_form(a) && cx_is_number(b))
+        return (a = cx_divide(a, b, heap)) == CX_NONE ? CX_NONE : cx_form_floor(a, heap);
     if (!cx_is_number(a) || !cx_is_number(b))
         return refuse_operands("//", a, b, heap);
     if (b == cx_small(0))
@@ -268,7 +270,7 @@ cx_modulo(cx_ref a, cx_ref b, cx_heap *heap)
 {
     cx_ref whole;
 
-    if (!cx_is_number(a) || !cx_is_number(b))
+    if (!is_affine(a) || !cx_is_number(b))
         return refuse_operands("%", a, b, heap);
     if ((whole = cx_floor_divide(a, b, heap)) == CX_NONE ||
         (whole = cx_multiply(whole, b, heap)) == CX_NONE)

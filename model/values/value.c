@@ -98,12 +98,9 @@ cx_string_of(cx_ref string)
 cx_ref
 cx_make_card(cx_ref *names_and_values, size_t fields, cx_heap *heap)
 {
-    for (size_t i = 1; i < 2 * fields; i += 2) {
+    for (size_t i = 1; i < 2 * fields; i += 2)
         if (cx_check_item(names_and_values[i], heap) != CX_OK)
             return CX_NONE;
-        if ((cx_flags_of(names_and_values[i]) & CX_SYMBOLIC) != 0)
-            return cx_request_detail(names_and_values[i], heap);
-    }
     if (cx_sort_rows(names_and_values, fields, 2, heap) != CX_OK)
         return CX_NONE;
     return cx_intern(CX_KIND_CARD, names_and_values, 2 * fields, heap);

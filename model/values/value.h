@@ -41,12 +41,13 @@ typedef enum {
     CX_KIND_SERIES,   /* words: a cx_series */
     CX_KIND_POLYTOPE, /* words: the list of inequalities, the list of equations */
     CX_KIND_ENDLESS,  /* words: the deck */
+    CX_KIND_GROUP,    /* in a shuffled pile, any one of these words; see groups.c */
     CX_KIND_FORM,     /* a number affine in counters; see form.h */
     CX_KIND_IMMEDIATE,
 } cx_kind;
 
 /* What a value holds, at any depth, that stands for many values at once. */
-enum { CX_LUMPED = 1, CX_SYMBOLIC = 2 };
+enum { CX_LUMPED = 1, CX_SYMBOLIC = 2, CX_GROUPED = 4 };
 
 typedef struct {
     uint8_t kind;

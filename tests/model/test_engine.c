@@ -56,6 +56,44 @@ static const answer_row answers[] = {
           "== [1, 2, 3])"},
     {"[3/2, 3, 2/5]", "def f() { wins = [0, 0]; while chance(3/4) { wins[uniform(0..1)] += 1 "
                       "}\nreturn wins };; [E(f()[0]), E(f()[0] + f()[1]), P(f()[1] == 0)]"},
+    /* A die that is added again on a six has the mean m = 7/2 + m/6. */
+    {"[21/5, 21/5]",
+     "def f() { x = uniform(1..6); if x == 6 { x += f() }\nreturn x }\n"
+     "def g() { x = uniform(1..6); return x + (g() if x == 6 else 0) };; [E(f()), E(g())]"},
+    {"[3, 1/2]", "def f() { n = 0\nloop { n += 1; x = uniform(1..6)\nif x >= 5 { return "
+                 "card(turns: n, last: x) } } };; [E(f().turns), P(f().last == 6)]"},
+    {"[1, 15/16]",
+     "def f(p) { kept = {}\nloop { c = draw(p); if c.color == \"red\" { return len(kept) }\nkept "
+     "+= {c} } };; [E(f(endless(poker))), P(f(endless(poker)) <= 3)]"},
+    /* Only every third trial can succeed. */
+    {"[6, 18, 1/4]", "def f() { n = 0\nloop { n += 1; if n % 3 == 0 and chance(1/2) { return n } } "
+                     "};; [E(f()), Var(f()), P(f() == 6)]"},
+    {"[1/3, 1/3, -2/3]", GEOMETRIC ";; [E(g(1/2) // 2), E(g(1/2) % 2), E(-g(1/2) // 2)]"},
+    {"1/3", GEOMETRIC ";; P(g(1/2) / 2 % 1 == 1/2)"},
+
+    /* However a card is tested, the others before the first of k keys have the mean (N - k)/(k +
+       1). */
+    {"[48/5, 51/2, 76/85, 90/11]",
+     "def ace(p) { n = 0\nloop { r = draw(p).rank; if r == 1 { return n }\nn += 1 } }\n"
+     "def one(p) { n = 0; while draw(p) != min(poker) { n += 1 }\nreturn n }\n"
+     "def odd(p) { n = 0; while draw(p).rank % 2 == 0 { n += 1 }\nreturn n }\n"
+     "def ten(p) { n = 0; while draw(p) % 10 > 0 { n += 1 }\nreturn n };; "
+     "[E(ace(shuffled(poker))), E(one(shuffled(poker))), E(odd(shuffled(junzheng))), "
+     "E(ten(shuffled(1..100)))]"},
+    /* The 0 would be an error in the last draw, but the loop has taken it. */
+    {"1", "def f(p) { while draw(p) > 0 { }\nreturn len(p) == 0 or 1 / draw(p) > 0 };; "
+          "P(f(shuffled(0..5)))"},
+    /* Two reds are kept on average, and each card drawn in place of a black one is red with chance
+       26/51. */
+    {"2 + 2 * 26/51", "def f(p) { hand = draw(p, 4); black = {c for c in hand if c.color != "
+                      "\"red\"}\nhand = hand - black + draw(p, len(black))\nreturn len([c for c in "
+                      "hand if c.color == \"red\"]) };; E(f(shuffled(poker)))"},
+    {"4 * 12/51", "def f(p) { hand = draw(p, 5); lost = uniform(hand); hand -= {lost}\nreturn "
+                  "len([c for c in hand if c.suit == lost.suit]) };; E(f(shuffled(poker)))"},
+    {"[10, 35]", "def f(p) { hand = draw(p, 13); return sum(max(0, c.rank - 9) for c in hand) }\n"
+                 "def g() { dice = [uniform(1..6) for i in 1..10]; return sum(dice) };; "
+                 "[E(f(shuffled(poker))), E(g())]"},
+    {"3/4 + 9/64", FAMILY ";; P(family() <= 2 + max(1, 2))"},
     /* Catalan numbers count the family trees. */
     {"[5 * (1/4)^3 * (3/4)^4, 3/4 + 9/64, 0]",
      FAMILY ";; [P(family() == 7), P(family() <= 4), P(family() == 40)]"},
@@ -97,11 +135,16 @@ static const error_row errors[] = {
     {CX_EUNSOLVED, "its own answer", "def f() { return E(uniform([1]) + f()) };; f()"},
     {CX_ELIMIT, "'alive' (row.cx:1) kept growing", FAMILY ";; E(family())"},
     {CX_ELIMIT, "'n' (row.cx:1) kept growing", GEOMETRIC ";; E(g(1/2)^3)"},
+    {CX_ELIMIT, "kept growing",
+     "def f() { n = 0; while chance(1/2) { n += 1/2 }\nreturn n % 2 };; E(f())"},
     /* With two children this likely, a family may never end, which is no outcome above 3. */
     {CX_ELIMIT, "P(x <= k)",
      "def f() { alive = 1; born = 0\nwhile alive > 0 { born += 1; alive += 1 if chance(3/4) else "
      "-1 }\nreturn born };; P(f() > 3)"},
     /* A later path could lower the result, or fail an observation. */
+    {CX_ELIMIT, "kept growing",
+     FAMILY "def f(p) { n = family(); if n > 10^6 { n += draw(p).refund }\nreturn n }\n"
+            "def ask(p) { return P(f(p) <= 3) };; ask(endless({card(refund: -10^9)}))"},
     {CX_ELIMIT, "kept growing",
      FAMILY "def f() { n = family(); return n if n < 10^15 else 0 };; P(f() <= 3)"},
     {CX_ELIMIT, "kept growing",

@@ -10,7 +10,7 @@ enum { MOST_PATHS = 4000, TEXT_SIZE = 16384, COUNTER_BOUND = 4 };
 typedef struct {
     char name;
     size_t simple;
-    const char *choices[40];
+    const char *choices[48];
 } rule;
 
 static const rule grammar[] = {
@@ -93,14 +93,28 @@ static const rule grammar[] = {
       "q = $P",
       "sums = distinct({s + k for s in sums for k in [$V, -70, 1/(1 + $K)]})",
       "q = shuffled(cards)",
+      "part = {c for c in hand if $T}\n$S\nhand -= part",
+      "hand += draw($P, 2)\nhand = hand - {c for c in hand if $T} + draw($P, 1)",
+      "hand += $H + {draw($P)}\none = uniform(hand)\n$S\nhand -= {one}\nn += one.worth",
+      "named = draw($P, 2)\n$V += sum($F for c in named)",
+      "items = [$N for i in 1..2]\nfor r in items { m = 2 * m + r\n$L }",
+      "kept = {}\nfor i in 1..2 { if $B { kept += {draw($P)} } else { kept += draw($P, $K) } }\nn "
+      "+= len(kept)",
+      "for i in 1..3 { r = draw($P).rank\nif r % 2 == $K { $L } }",
+      "for i in 1..3 { c = draw($P)\nif $T { $L } }",
+      "n += exploding($P, 2)",
       "for i in 1..3 { if chance(1/2) { n += $K } else if $B { n = $K } }"}},
     /* An unbounded counter n, on a chain of three places. */
     {'C',
      4,
      {"n += $K", "at = uniform(0..2)", "at = (at + 1) % 3", "if chance(1/3) { break }", "$C\n$C",
       "if at == $K { $C }", "if chance(1/4) { $C } else { $C }", "n += at",
-      "if chance(1/5) { return $R }"}},
-    {'R', 2, {"n", "n + at", "-9", "2 * n + 1", "plain(n) + 1"}},
+      "if chance(1/5) { return $R }", "if n % 3 == $K { $C }", "at = (n + at) // 2 % 3",
+      "if n > 2 + $K { $C }"}},
+    {'R',
+     2,
+     {"n", "n + at", "-9", "2 * n + 1", "plain(n) + 1", "n + n // 2",
+      "card(count: n, place: at).count"}},
 };
 
 static const char prelude[] =
@@ -111,6 +125,9 @@ static const char prelude[] =
     "def twice(pile) { return sum(draw(pile).worth for i in 1..2) }\n"
     "def until_spade(pile, most) {\n"
     "    return 0 if most == 0 or draw(pile).suit == \"s\" else 1 + until_spade(pile, most - 1) }\n"
+    "def exploding(pile, most) { x = draw(pile).rank\n"
+    "    if x == 1 and most > 0 { x += exploding(pile, most - 1) }\n"
+    "    return x }\n"
     "def both_sides(pile, depth) {\n"
     "    if depth == 0 or draw(pile).rank == 3 { return depth }\n"
     "    return 2 * both_sides(pile, depth - 1) }\n";
@@ -282,7 +299,7 @@ START_TEST(unbounded_counters_agree_with_the_oracle)
             text,
             "def main(bound, rounds) {\nn = 0\nat = 0\nround = 0\nwhile chance(1/2) {\nn += 1\n"
             "if bound >= 0 and n > bound { return 1000 }\n"
-            "if rounds > 0 { round += 1\nif round == rounds { return n % 1000000 } }\n$C\n$C }\n"
+            "if rounds > 0 { round += 1\nif round == rounds { return n^1 } }\n$C\n$C }\n"
             "return $R }\n",
             2, seed);
         program = load(text, true);
