@@ -174,9 +174,14 @@ cx_function *cx_compile_summary(const cx_definition *definition, cx_store *store
 cx_function *cx_compile_query(const cx_node *node, const cx_definition *definition,
                               cx_store *store);
 
-/* Flags the words of each merge's state that the result is sure to equal or exceed, in rows of
- * register_count. The arguments are packed. The caller frees *res, which is NULL if none is. */
-cx_status cx_find_floors(bool **res, const cx_function *function, const cx_ref *arguments,
+/* The result is sure to be at least each flagged word of a state, less the slack. */
+typedef struct {
+    bool *flags; /* for each merge, a row of register_count; NULL if none is set */
+    int64_t slack;
+} cx_floors;
+
+/* The arguments are packed. The caller frees the flags. */
+cx_status cx_find_floors(cx_floors *res, const cx_function *function, const cx_ref *arguments,
                          cx_ctx *ctx);
 
 #endif

@@ -188,6 +188,10 @@ cx_set_bit(uint64_t *set, int index, bool value)
                                                                                  << index % 64;
 }
 
+/* signs.c: natural is indexed by register, constants included. The arguments are packed. */
+void cx_find_natural(bool *natural, const cx_function *function, const cx_ref *arguments,
+                     cx_ctx *ctx);
+
 /* counters.c */
 cx_status cx_find_counters(cx_function *function, cx_register *registers, cx_ctx *ctx);
 

@@ -19,7 +19,7 @@ typedef struct {
     const cx_ref *given; /* the arguments, packed */
     cx_ref *arguments;   /* and lumped */
     cx_counter *counters;
-    bool *floors;
+    cx_floors floors;
     uint64_t first_step;
     unsigned splits;
     bool chooses_rules, chooses_groups; /* or else it keeps to those of the query that called it */
@@ -39,14 +39,17 @@ finish_pmf(attempt *a)
     cx_heap *heap = a->solver.heap;
     cx_status status = CX_OK;
     size_t count = pmf->outcomes.count;
+    cx_ref bound;
 
     pmf->complete = !a->solver.was_cut;
     a->solution->is_cut = a->solver.was_cut;
     if (pmf->complete)
         return is_call(a) ? CX_OK : cx_pmf_sum(pmf->total, pmf, 0, count, 0, heap->ctx);
     /* Beyond the bound, some paths to an outcome may have been cut. */
+    if ((bound = cx_make_integer(a->solution->bound, heap)) == CX_NONE)
+        return cx_status_of(bound, heap);
     for (int order = 1; count > 0 && order > 0 && status == CX_OK; count -= order > 0)
-        status = cx_compare(&order, pmf->outcomes.items[count - 1], a->solver.bound, heap);
+        status = cx_compare(&order, pmf->outcomes.items[count - 1], bound, heap);
     cx_pmf_truncate(pmf, count, heap->ctx);
     return status;
 }
@@ -132,12 +135,13 @@ start_cutting(attempt *a)
     cx_solver *solver = &a->solver;
     cx_status status = cx_find_floors(&a->floors, solver->function, a->given, solver->heap->ctx);
 
-    if (status != CX_OK || a->floors == NULL)
+    if (status != CX_OK || a->floors.flags == NULL)
         return status;
-    solver->floors = a->floors;
+    solver->floors = a->floors.flags;
     solver->counters = NULL;
     solver->states = 0;
-    solver->bound = cx_make_integer(a->solution->bound, solver->heap);
+    if ((solver->bound = cx_make_integer(a->solution->bound, solver->heap)) != CX_NONE)
+        solver->bound = cx_add(solver->bound, cx_small(a->floors.slack), solver->heap);
     return cx_refs_append(&solver->heap->stack, solver->bound, solver->heap);
 }
 
@@ -288,8 +292,8 @@ run_attempts(attempt *a, const cx_question *question)
         cx_pmf_open(&a->solution->pmf, heap);
         status = run_once(a, question);
         cx_close_census(&a->solver);
-        cx_free(a->floors, heap->ctx);
-        a->floors = NULL;
+        cx_free(a->floors.flags, heap->ctx);
+        a->floors.flags = NULL;
         m->registers.count = registers;
         m->piles.count = piles;
         heap->stack.count = mark;

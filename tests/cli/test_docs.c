@@ -140,6 +140,14 @@ START_TEST(examples_run_as_shown)
 }
 END_TEST
 
+START_TEST(the_figure_is_up_to_date)
+{
+    assert_exit(chengxiang("gen", SOURCE_DIR "/docs/elephant.cx", "-o", SOURCE_DIR "/docs",
+                           "--format", "svg", "--check"),
+                0);
+}
+END_TEST
+
 START_TEST(only_dots_excuse_a_difference)
 {
     ck_assert(output_matches("a\n...\nd\n", "a\nb\nd\nc\nd\n"));
@@ -174,6 +182,7 @@ add_tests(TCase *tests)
     find_pages(&pages);
     tcase_add_loop_test(tests, examples_run_as_shown, 0, (int)pages.gl_pathc);
     globfree(&pages);
+    tcase_add_test(tests, the_figure_is_up_to_date);
     tcase_add_test(tests, only_dots_excuse_a_difference);
     tcase_add_test(tests, every_flag_is_in_the_docs);
 }

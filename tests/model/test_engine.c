@@ -97,6 +97,14 @@ static const answer_row answers[] = {
     /* Catalan numbers count the family trees. */
     {"[5 * (1/4)^3 * (3/4)^4, 3/4 + 9/64, 0]",
      FAMILY ";; [P(family() == 7), P(family() <= 4), P(family() == 40)]"},
+    {"[9/64, 3/4 + 9/64, 9/64]",
+     FAMILY "def children() { return family() - 1 };; [P(children() == 2), P(2 * family() - 30 <= "
+            "-24), P(family() * 3 + 1 == 10)]"},
+    {"[9/64, 9/64]", "def worth(x) { return sum(k for k in 1..x) }\n"
+                     "def f() { alive = 1; born = 0\nwhile alive > 0 { born += worth(2); alive += "
+                     "1 if chance(1/4) else -1 }\nreturn born }\n"
+                     "def g() { alive = 1; bet = 1\nwhile alive > 0 { bet *= 2; alive += 1 if "
+                     "chance(1/4) else -1 }\nreturn bet };; [P(f() == 9), P(g() == 8)]"},
     {"3", FAMILY ";; quantile(family(), 0.8)"},
     {"[350, 100 * 35/12, 100 / 6^100]", "def dice() { return sum(uniform(1..6) for k in 1..100) "
                                         "};; [E(dice()), Var(dice()), P(dice() == 101)]"},
@@ -142,6 +150,12 @@ static const error_row errors[] = {
      "def f() { alive = 1; born = 0\nwhile alive > 0 { born += 1; alive += 1 if chance(3/4) else "
      "-1 }\nreturn born };; P(f() > 3)"},
     /* A later path could lower the result, or fail an observation. */
+    {CX_ELIMIT, "kept growing",
+     FAMILY
+     "def f() { n = family(); if n > 10^6 { for k in 1..n { n -= 1 } }\nreturn n };; P(f() <= 3)"},
+    {CX_ELIMIT, "kept growing",
+     FAMILY "def fee(n) { return 0 if n < 10^6 else -n }\ndef f() { n = family(); return n + "
+            "fee(n) };; P(f() <= 3)"},
     {CX_ELIMIT, "kept growing",
      FAMILY "def f(p) { n = family(); if n > 10^6 { n += draw(p).refund }\nreturn n }\n"
             "def ask(p) { return P(f(p) <= 3) };; ask(endless({card(refund: -10^9)}))"},
