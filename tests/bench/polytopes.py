@@ -18,6 +18,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from timing import ROOT, Timer, parse_arguments
+
 DATA = ROOT / "tests" / "polytope" / "data"
 ELIMINATE = " (equations eliminated first)"
 DEFAULTS = {
