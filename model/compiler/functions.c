@@ -154,7 +154,16 @@ cx_compile_outline(const cx_node *node, cx_compiler *c)
     return function;
 }
 
-/* The file, the tokens, and which of the names are variables. */
+/* Rewording depends on the def around a query, so the same tokens may give different trees. */
+static void
+push_tree(const cx_node *node, cx_heap *heap)
+{
+    cx_push(cx_small(2 * (int64_t)node->kind + node->takes_part), heap);
+    for (const cx_node *child = node->first; child != NULL; child = child->next)
+        push_tree(child, heap);
+}
+
+/* The file, the tokens, their tree, and which of the names are variables. */
 static cx_ref
 shape_of(const cx_function *function, const cx_definition *definition, cx_compiler *c)
 {
@@ -168,6 +177,7 @@ shape_of(const cx_function *function, const cx_definition *definition, cx_compil
     cx_join_tokens(tokens, node->place.source, node->start, node->end, c->ctx);
     cx_push(cx_make_string(definition->module->identity, heap), heap);
     cx_push(cx_make_string(tokens, heap), heap);
+    push_tree(node, heap);
     for (size_t i = 0; i < function->parameter_count; i++)
         cx_push(cx_make_string(definition->variables[function->sources[i]], heap), heap);
     return cx_pop_list(mark, heap);

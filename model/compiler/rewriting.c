@@ -38,6 +38,7 @@ replace(cx_node *node, const cx_node *with)
     *node = *with;
     node->next = old.next;
     node->position = old.position;
+    node->label = old.label;
 }
 
 static bool
@@ -67,8 +68,12 @@ survey(usage *uses, const cx_node *node)
         uses[node->first->variable].counted++;
         uses[node->first->variable].kinds |= node->last->kind == CX_NODE_LIST ? 1 : 2;
     }
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        survey(uses, child);
+    for (const cx_node *child = node->first; child != NULL; child = child->next) {
+        /* A call that is a whole statement must stay a call. */
+        bool stays = node->kind == CX_NODE_BLOCK && cx_calls_builtin(child, "len");
+
+        survey(uses, stays ? child->first : child);
+    }
 }
 
 static bool

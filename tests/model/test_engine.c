@@ -122,6 +122,16 @@ static const answer_row answers[] = {
                       "chance(1/2) };; P(both())"},
     {"1", "def f(p) { draw(p); return E(len(p)) == 51 and P(len(draw(p, 51)) == 51) == 1 and "
           "len(p) == 51 };; P(f(shuffled(poker)))"},
+    /* One query's text, where only the first part is known to come from the hand. */
+    {"1/2", "D = {card(r: 1), card(r: 2)}\n"
+            "def own() { h = draw(shuffled(D), 1); p = {c for c in h}; return E(len(h - p)) }\n"
+            "def other() { h = draw(shuffled(D), 1); p = draw(shuffled(D), 1)\n"
+            "return E(len(h - p)) };; E(own() + other())"},
+    /* Rewording keeps a field's name, and a call that is a statement. */
+    {"1",
+     "def f() { xs = [uniform(1..2)]; return card(n: len(items: xs)) == card(n: 1) };; P(f())"},
+    {"4", "def f() { h = draw(shuffled(1..3), 2); return card(hand: h) };; E(sum(f().hand))"},
+    {"1", "def f() { xs = [uniform(1..2)]; len(xs); return len(xs) };; E(f())"},
 };
 
 static const error_row errors[] = {
@@ -129,6 +139,9 @@ static const error_row errors[] = {
      "def f(p) { while draw(p) > 0 { }\nreturn 0 };; E(f(shuffled(1..3)))"},
     {CX_EDOMAIN, "cannot take 53 from a pile of 52", "E(len(draw(shuffled(poker), 53)))"},
     {CX_EDOMAIN, "division by zero", "E(1 / uniform(0..9))"},
+    {CX_EDOMAIN, "len",
+     "def f() { x = [1]; if chance(1/2) { x += [2] }\nreturn E(len(x) + uniform(0..1)) }\n"
+     "def g() { x = uniform(1..2); return E(len(x) + uniform(0..1)) };; E(f()) + E(g())"},
     {CX_EDOMAIN, "p must be from 0 to 1, got 3/2", "P(chance(3/2))"},
     {CX_EDOMAIN, "never ends",
      "def f() { if chance(1/9) { loop { x = chance(1/2) } }\nreturn 1 };; E(f())"},

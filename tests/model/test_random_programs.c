@@ -98,8 +98,8 @@ static const rule grammar[] = {
       "hand += $H + {draw($P)}\none = uniform(hand)\n$S\nhand -= {one}\nn += one.worth",
       "named = draw($P, 2)\n$V += sum($F for c in named)",
       "items = [$N for i in 1..2]\nfor r in items { m = 2 * m + r\n$L }",
-      "kept = {}\nfor i in 1..2 { if $B { kept += {draw($P)} } else { kept += draw($P, $K) } }\nn "
-      "+= len(kept)",
+      ("kept = {}\nfor i in 1..2 { if $B { kept += {draw($P)} } else { kept += draw($P, $K) } }\n"
+       "n += len(kept)"),
       "for i in 1..3 { r = draw($P).rank\nif r % 2 == $K { $L } }",
       "for i in 1..3 { c = draw($P)\nif $T { $L } }",
       "n += exploding($P, 2)",
