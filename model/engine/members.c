@@ -9,16 +9,15 @@ note_arrival(cx_solver *solver, size_t merge, const cx_ref *key, cx_ref map, con
 {
     cx_refs *registers = &solver->m->registers;
     cx_heap *heap = solver->heap;
-    size_t mark = cx_mark(heap), length;
-    cx_ref arrival = CX_NONE;
+    size_t mark = cx_mark(heap);
+    cx_ref arrival;
 
     (void)numerator;
     cx_push(cx_small((int64_t)merge), heap);
     cx_push(map, heap);
     for (size_t i = 0; i < cx_state_width(solver->function, merge); i++)
         cx_push(key[i], heap);
-    if (cx_pop(&length, mark, heap))
-        arrival = cx_intern(CX_KIND_LIST, heap->stack.items + mark, length, heap);
+    arrival = cx_pop_object(CX_KIND_LIST, mark, heap);
     if (arrival != CX_NONE)
         registers->items[registers->count - 1] = arrival;
     return cx_status_of(arrival, heap);

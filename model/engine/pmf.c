@@ -273,7 +273,7 @@ cx_pmf_export(const cx_pmf *pmf, size_t count, cx_heap *heap)
 cx_ref
 cx_pmf_as_list(const cx_pmf *pmf, cx_heap *heap)
 {
-    size_t mark = cx_mark(heap), length, count = pmf->outcomes.count;
+    size_t mark = cx_mark(heap), count = pmf->outcomes.count;
     fmpz_t later_steps, numerator;
 
     fmpz_init_set_ui(later_steps, 1);
@@ -294,7 +294,5 @@ cx_pmf_as_list(const cx_pmf *pmf, cx_heap *heap)
         heap->stack_failed = true;
     fmpz_clear(later_steps);
     fmpz_clear(numerator);
-    return cx_pop(&length, mark, heap)
-               ? cx_intern(CX_KIND_LIST, heap->stack.items + mark, length, heap)
-               : CX_NONE;
+    return cx_pop_object(CX_KIND_LIST, mark, heap);
 }

@@ -52,15 +52,13 @@ cx_status
 cx_find_row(size_t *row, cx_question *question, cx_ref rules, const cx_ref *arguments)
 {
     cx_heap *heap = &question->m->store.heap;
-    size_t mark = cx_mark(heap), length;
+    size_t mark = cx_mark(heap);
 
     cx_push(question->function->shape, heap);
     cx_push(rules, heap);
     for (size_t i = 0; i < question->function->parameter_count; i++)
         cx_push(arguments[i], heap);
-    if (!cx_pop(&length, mark, heap) ||
-        (question->key = cx_intern(CX_KIND_LIST, heap->stack.items + mark, length, heap)) ==
-            CX_NONE)
+    if ((question->key = cx_pop_object(CX_KIND_LIST, mark, heap)) == CX_NONE)
         return cx_status_of(CX_NONE, heap);
     if ((cx_flags_of(question->key) & CX_SYMBOLIC) != 0)
         return cx_status_of(cx_request_detail(question->key, heap), heap);

@@ -37,7 +37,7 @@ introduce(symbol_list *list, cx_ref value, cx_ref base, int64_t step, cx_symbol 
 static cx_ref
 abstract_value(symbol_list *list, cx_ref value)
 {
-    size_t mark = cx_mark(list->heap), length;
+    size_t mark = cx_mark(list->heap);
 
     if ((cx_flags_of(value) & CX_SYMBOLIC) == 0)
         return value;
@@ -55,9 +55,7 @@ abstract_value(symbol_list *list, cx_ref value)
             return CX_NONE;
         cx_push(item, list->heap);
     }
-    return cx_pop(&length, mark, list->heap)
-               ? cx_intern(cx_kind_of(value), list->heap->stack.items + mark, length, list->heap)
-               : CX_NONE;
+    return cx_pop_object(cx_kind_of(value), mark, list->heap);
 }
 
 static cx_ref

@@ -4,7 +4,7 @@
 static cx_ref
 call_remembered(cx_call *call, cx_machine *m)
 {
-    size_t mark = cx_mark(call->heap), length;
+    size_t mark = cx_mark(call->heap);
     cx_ref key, payload[2];
     const cx_ref *found;
 
@@ -12,9 +12,7 @@ call_remembered(cx_call *call, cx_machine *m)
     cx_push(cx_small((int64_t)(uintptr_t)call->place.source), call->heap);
     for (size_t i = 0; i < call->count; i++)
         cx_push(call->arguments[i], call->heap);
-    if (!cx_pop(&length, mark, call->heap) ||
-        (key = cx_intern(CX_KIND_LIST, call->heap->stack.items + mark, length, call->heap)) ==
-            CX_NONE)
+    if ((key = cx_pop_object(CX_KIND_LIST, mark, call->heap)) == CX_NONE)
         return CX_NONE;
     if ((found = cx_dict_find(&m->recent, &key)) != NULL) {
         call->methods = (unsigned)cx_small_value(found[1]);

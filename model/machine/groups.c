@@ -23,7 +23,7 @@ part_of(cx_ref item, cx_ref parts)
 static size_t
 join_entries(cx_entry *entries, size_t *parts, size_t kinds, cx_heap *heap)
 {
-    size_t count = 0, mark = cx_mark(heap), length;
+    size_t count = 0, mark = cx_mark(heap);
 
     for (size_t first = 0; first < kinds; first++) {
         cx_entry group = {0};
@@ -37,9 +37,7 @@ join_entries(cx_entry *entries, size_t *parts, size_t kinds, cx_heap *heap)
         }
         if (group.copies == 0)
             continue;
-        if (!cx_pop(&length, mark, heap) ||
-            (group.item = cx_intern(CX_KIND_GROUP, heap->stack.items + mark, length, heap)) ==
-                CX_NONE)
+        if ((group.item = cx_pop_object(CX_KIND_GROUP, mark, heap)) == CX_NONE)
             return 0;
         entries[count++] = group;
     }

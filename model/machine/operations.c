@@ -232,7 +232,6 @@ cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m)
         return make_range(b, c, heap);
     case CX_OP_INDEX:
         return item_at(b, c, heap);
-
     case CX_OP_POP:
         return pop(at->option, (size_t)cx_small_value(b), heap);
     case CX_OP_CHECK_SET:
@@ -244,7 +243,6 @@ cx_operate(const cx_instruction *at, cx_ref *r, cx_machine *m)
     case CX_OP_DEAL_OPEN:
         return open_deal(at, r + at->a, heap);
     case CX_OP_RANGE_START:
-
         return are_range_ends(b, c, heap) ? CX_UNSET : CX_NONE;
     case CX_OP_EACH_START:
         r[at->a + CX_EACH_COLLECTION] = b;
@@ -299,7 +297,6 @@ cx_decide(const cx_instruction *at, const cx_ref *r, cx_heap *heap)
     }
     if (at->opcode == CX_OP_UNLESS_NUMBER)
         return cx_boolean(!cx_is_number(b) && !cx_is_form(b));
-
     if (at->opcode == CX_OP_UNLESS_OFFSETS)
         return cx_boolean(!keep_offsets((size_t)cx_small_value(b), at->option, heap));
     if (at->opcode == CX_OP_IN_RANGE)

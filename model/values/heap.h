@@ -106,6 +106,9 @@ cx_ref cx_intern(cx_kind kind, const cx_ref *words, size_t length, cx_heap *heap
  * heap->stack.items + mark until the next push. */
 bool cx_pop(size_t *length, size_t mark, cx_heap *heap);
 
+/* Pops the words into an object. Unlike cx_pop_list, it checks none of them. */
+cx_ref cx_pop_object(cx_kind kind, size_t mark, cx_heap *heap);
+
 /* Fails with the request. */
 cx_ref cx_request(cx_need need, cx_ref subject, cx_heap *heap);
 

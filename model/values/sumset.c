@@ -15,7 +15,6 @@ add_shifted(window *bits, cx_ref set, int64_t offset)
 {
     size_t start = (size_t)(first_bit(set) + offset - bits->base), shift = start % 64;
     uint64_t *to = bits->words + 1 + start / 64;
-
     const uint64_t *from = cx_items(set) + 1, *end = cx_items(set) + cx_length(set);
     uint64_t carried = 0;
 

@@ -47,6 +47,16 @@ cx_pop(size_t *length, size_t mark, cx_heap *heap)
     return whole;
 }
 
+cx_ref
+cx_pop_object(cx_kind kind, size_t mark, cx_heap *heap)
+{
+    size_t length;
+
+    if (!cx_pop(&length, mark, heap))
+        return CX_NONE;
+    return cx_intern(kind, heap->stack.items + mark, length, heap);
+}
+
 cx_status
 cx_check_item(cx_ref item, cx_heap *heap)
 {
