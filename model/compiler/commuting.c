@@ -33,9 +33,15 @@ only_draws(const cx_node *node, bool may_count, unsigned depth, cx_ctx *ctx)
 }
 
 bool
+cx_ignores_piles(const cx_node *node, cx_ctx *ctx)
+{
+    return only_draws(node, false, 0, ctx);
+}
+
+bool
 cx_only_draws(const cx_node *node, cx_ctx *ctx)
 {
-    return node->random ? only_draws(node, false, 0, ctx) : !cx_mutates(node);
+    return node->random ? cx_ignores_piles(node, ctx) : !cx_mutates(node);
 }
 
 bool

@@ -35,7 +35,9 @@ bool cx_mentions(const cx_node *node, int variable);
 bool cx_assigns(const cx_node *node, int variable);
 bool cx_mutates(const cx_node *node);
 
-/* Whether code touches piles only by drawing. Such draws are exchangeable. */
+/* Whether code touches piles only by drawing. Such draws are exchangeable. The second also holds
+ * for code that does not draw, and only looks at them. */
+bool cx_ignores_piles(const cx_node *node, cx_ctx *ctx);
 bool cx_only_draws(const cx_node *node, cx_ctx *ctx);
 
 #endif

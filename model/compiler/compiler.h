@@ -161,8 +161,7 @@ bool cx_is_hand(const cx_node *node);
 bool cx_is_deal(const cx_node *collection);
 void cx_compile_deal(const cx_iteration *iteration, cx_compiler *c);
 
-/* What a collection sorts, reverses or maps, and whether that is a hand which a deal could give. */
-const cx_node *cx_hand_in(const cx_node *collection);
+/* Whether what a collection sorts, reverses or maps is a hand which a deal could give. */
 bool cx_is_dealt(const cx_node *collection);
 
 /* Runs a loop over such a hand as a deal and goes to end, or else goes on to the code that follows.

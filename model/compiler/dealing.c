@@ -49,17 +49,11 @@ source_of(const cx_node *node)
     return found;
 }
 
-const cx_node *
-cx_hand_in(const cx_node *collection)
-{
-    return source_of(collection).call;
-}
-
 /* Its arguments are worked out again if the hand is listed after all. */
 bool
 cx_is_dealt(const cx_node *collection)
 {
-    const cx_node *hand = cx_hand_in(collection);
+    const cx_node *hand = source_of(collection).call;
 
     return cx_is_hand(hand) && !hand->first->random && !hand->last->random && !cx_mutates(hand);
 }

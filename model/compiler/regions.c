@@ -58,6 +58,12 @@ may_be_collection(const cx_node *node, const cx_definition *definition, unsigned
     return node->kind == CX_NODE_CONDITIONAL ? any : node->kind == CX_NODE_LIST || all;
 }
 
+bool
+cx_may_be_collection(const cx_node *node, const cx_definition *definition)
+{
+    return may_be_collection(node, definition, 0);
+}
+
 /* What some code draws, with the defs that it calls. */
 typedef struct {
     size_t draws; /* a loop or a hand counts as many, and a call as one */
@@ -159,7 +165,7 @@ keeps_draws(const cx_node *first, const cx_node *last, bool is_wide, const finde
 static bool
 draws_collection(const cx_node *node, const finder *f)
 {
-    return node->random && may_be_collection(node, f->definition, 0);
+    return node->random && cx_may_be_collection(node, f->definition);
 }
 
 /* The shortest run from this statement, and before end, after which its draws are dead. One that

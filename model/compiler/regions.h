@@ -63,7 +63,13 @@ bool cx_sets(const cx_node *statement, int variable);
 cx_region *cx_outline_region(const cx_node *first, const cx_node *last,
                              const cx_definition *definition, cx_compiler *c);
 
-/* regions.c: gives each region of a body to its first node. */
+/* sinking.c */
+void cx_sink_hands(cx_node *node, const cx_definition *definition, cx_ctx *ctx);
+
+/* regions.c: a guess, which bears only on speed. */
+bool cx_may_be_collection(const cx_node *node, const cx_definition *definition);
+
+/* Gives each region of a body to its first node. */
 void cx_find_regions(const cx_definition *definition, cx_compiler *c);
 
 /* Tries the node's region, and goes to end if that serves, or else on to the ordinary code. An

@@ -59,75 +59,6 @@ return_early(cx_node *node, const cx_node *after, cx_compiler *c)
     }
 }
 
-/* The collection of the loop with which a statement starts, or NULL. */
-static cx_node *
-first_loop_of(cx_node *statement)
-{
-    cx_node *node =
-        statement->kind == CX_NODE_ASSIGN && statement->count == 2 ? statement->last : statement;
-
-    if (node->kind == CX_NODE_FOR)
-        return node->first->first;
-    while (node->kind == CX_NODE_RETURN || node->kind == CX_NODE_IF ||
-           node->kind == CX_NODE_COMPARE ||
-           (node->kind == CX_NODE_CALL && node->builtin != NULL && cx_is_fold(node)))
-        node = node->first;
-    return node->kind == CX_NODE_COMPREHENSION && node->random ? node->first->first : NULL;
-}
-
-static size_t
-count_mentions(const cx_node *node, int variable)
-{
-    size_t count = node->kind == CX_NODE_NAME && node->variable == variable;
-
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        count += count_mentions(child, variable);
-    return count;
-}
-
-/* Puts the value in place of the name, which lies somewhere below the node. */
-static bool
-substitute(cx_node *node, const cx_node *name, const cx_node *value)
-{
-    cx_node old = *node;
-
-    if (node == name) {
-        *node = *value;
-        node->next = old.next;
-        node->position = old.position;
-        node->label = old.label;
-        return true;
-    }
-    for (cx_node *child = node->first; child != NULL; child = child->next)
-        if (substitute(child, name, value))
-            return node->random = true;
-    return false;
-}
-
-/* A hand that is named only for the next statement's loop is drawn there, where it may be dealt. */
-static void
-forward_hands(cx_node *node, const cx_definition *definition)
-{
-    for (cx_node **link = &node->first, *each; (each = *link) != NULL;) {
-        const cx_node *loop = is_plain_assignment(each) && each->symbol == '=' &&
-                                      each->next != NULL && cx_is_dealt(each->last)
-                                  ? first_loop_of(each->next)
-                                  : NULL;
-        const cx_node *name = loop != NULL ? cx_hand_in(loop) : NULL;
-
-        if (name != NULL && is_variable(name) && name->variable == each->first->variable &&
-            count_mentions(definition->body, name->variable) == 2) {
-            substitute(each->next, name, each->last);
-            *link = each->next;
-            node->count--;
-            continue;
-        }
-        if (each->kind >= CX_NODE_BLOCK)
-            forward_hands(each, definition);
-        link = &each->next;
-    }
-}
-
 void
 cx_rewrite(const cx_definition *definition, cx_compiler *c)
 {
@@ -139,7 +70,7 @@ cx_rewrite(const cx_definition *definition, cx_compiler *c)
     if (definition->is_def && definition->random && !definition->acyclic)
         return_early(body, NULL, c);
     if (definition->is_def && definition->random)
-        forward_hands(body, definition);
+        cx_sink_hands(body, definition, c->ctx);
     cx_find_regions(definition, c);
     /* What a limit cut short is done again. */
     body->is_rewritten = c->status == CX_OK;

@@ -1,5 +1,5 @@
 /* The built-ins that work run by run. */
-#include "model/diagrams/walker.h"
+#include "model/diagrams/sets.h"
 #include "model/values/lump.h"
 
 #include <string.h>
@@ -220,49 +220,12 @@ walk_sub_bags(const call *c)
     return size == CX_DECLINED ? cx_flat(CX_VOID) : cx_collected(list, c->w);
 }
 
-typedef struct {
-    const cx_runs *bag;
-    cx_ref limit; /* above which sums are dropped, or CX_UNSET */
-    const cx_forest *f;
-} summing;
-
-/* From the sums so far, a run's copies and its index. */
-static cx_ref
-add_to_sums(const cx_ref *values, const void *data, cx_heap *heap)
-{
-    const summing *s = data;
-    cx_ref sums = values[0], before = CX_NONE;
-
-    for (int64_t i = cx_small_value(values[1]); i > 0 && sums != CX_NONE && sums != before; i--) {
-        size_t mark = cx_mark(heap);
-
-        cx_push(cx_small(0), heap);
-        cx_push(cx_leaf_value(s->bag->runs[cx_small_value(values[2])].item.flat, s->f), heap);
-        before = sums;
-        sums = s->limit == CX_UNSET ? cx_pop_sumset(sums, mark, CX_ANY_RELATION, cx_small(0), heap)
-                                    : cx_pop_sumset(sums, mark, CX_LESS | CX_EQUAL, s->limit, heap);
-    }
-    return sums;
-}
-
-cx_diagram
-cx_subset_sums_of(const cx_runs *bag, cx_diagram wanted, cx_walker *w)
-{
-    cx_forest *f = &w->forest;
-    cx_diagram sums = cx_leaf(cx_make_bag(&(cx_entry){cx_small(0), 1}, 1, f->heap), f);
-    cx_ref limit =
-        cx_is_integral(wanted, f) ? cx_small(FLINT_MAX(cx_most(wanted, f), 0)) : CX_UNSET;
-
-    if (bag->count > 0 && cx_sign(cx_leaf_value(bag->runs->item.flat, f)) < 0)
-        limit = CX_UNSET;
-    return cx_lift_fold(add_to_sums, &(summing){bag, limit, f}, sums, bag, w);
-}
-
 static cx_symbolic
 walk_subset_sums(const call *c)
 {
-    cx_runs *bag = cx_as_bag(c->runs, false, c->w), *sums = cx_new_runs(true, c->w);
+    cx_runs *bag = cx_as_bag(c->runs, false, c->w);
     cx_forest *f = &c->w->forest;
+    cx_symbolic sums;
 
     for (const cx_item_run *run = bag->runs; run < bag->runs + bag->count; run++) {
         cx_ref item = cx_leaf_value(run->item.flat, f);
@@ -272,8 +235,8 @@ walk_subset_sums(const call *c)
         if (!cx_is_number(item) || !cx_is_integral(run->copies, f))
             return by_machine(c);
     }
-    sums->whole = bag;
-    return cx_collected(sums, c->w);
+    sums = cx_defer_subset_sums(bag, c->w);
+    return sums.runs != NULL ? sums : by_machine(c);
 }
 
 /* Brings two sequences of one length into runs that go together. */
@@ -423,7 +386,7 @@ cx_walk_builtin(const cx_node *node, const cx_symbolic *arguments, size_t count,
     for (size_t j = 0; j < count; j++) {
         if (arguments[j].runs == NULL && arguments[j].flat == CX_VOID)
             return arguments[j];
-        has_runs = has_runs || (arguments[j].runs != NULL && !cx_are_subset_sums(arguments[j]));
+        has_runs = has_runs || (arguments[j].runs != NULL && !cx_is_deferred_set(arguments[j]));
         are_integral = are_integral && cx_is_integral(arguments[j].flat, &w->forest);
     }
     while (i < CX_COUNT(rules) && strcmp(rules[i].name, node->builtin->name) != 0)

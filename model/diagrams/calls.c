@@ -53,6 +53,20 @@ lift_function(machine_call call, const cx_symbolic *values, cx_walker *w)
     return cx_lift(run_function, &call, operands, count, w);
 }
 
+/* Whether the node may read only some members of a set in this variable. */
+static bool
+asks_for_members(const cx_node *node, int variable)
+{
+    for (const cx_node *child = node->first; child != NULL; child = child->next) {
+        if (asks_for_members(child, variable) ||
+            (cx_is_variable(child, variable) &&
+             (node->kind == CX_NODE_IN || (node->kind == CX_NODE_CALL && node->builtin == NULL) ||
+              (node->kind == CX_NODE_FOR_PART && node->next->kind == CX_NODE_IF_PART))))
+            return true;
+    }
+    return false;
+}
+
 bool
 cx_leave_to_machine(cx_symbolic *res, const cx_node *node, cx_walker *w)
 {
@@ -73,7 +87,8 @@ cx_leave_to_machine(cx_symbolic *res, const cx_node *node, cx_walker *w)
         values[i] = cx_read_cell(&unset, w->cells[function->sources[i]], w);
         if (unset != CX_NEVER || (node->kind == CX_NODE_BAG && values[i].source != NULL))
             return false;
-        if (cx_is_query(node))
+        if (cx_is_query(node) ||
+            (cx_is_deferred_set(values[i]) && !asks_for_members(node, function->sources[i])))
             values[i] = cx_flat(cx_flatten(values[i], w));
     }
     if (!suits_machine(values, function->parameter_count, cx_is_query(node), w))

@@ -11,6 +11,7 @@ count_case(cx_diagram value, cx_walker *w)
     const cx_experiment *e = w->experiment;
     cx_forest *f = &w->forest;
     bool only_moments;
+    cx_ref law;
 
     if (e->likelihood != cx_integer_leaf(1))
         value = cx_map_leaves(cx_pair_of_leaves, NULL, (cx_diagram[]){value, e->likelihood}, 2, f);
@@ -19,7 +20,8 @@ count_case(cx_diagram value, cx_walker *w)
     only_moments = e->outer == NULL && w->task->wants_moments &&
                    cx_most(value, f) - cx_least(value, f) > FEW_INTEGERS;
     w->task->has_only_moments = w->task->has_only_moments || (only_moments && cx_is_running(w));
-    return cx_law_of(value, only_moments, f);
+    law = cx_law_of_sum(value, only_moments, f);
+    return law != CX_DECLINED ? law : cx_law_of(value, only_moments, f);
 }
 
 static void

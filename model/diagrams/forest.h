@@ -267,4 +267,7 @@ cx_is_positive(cx_diagram copies, cx_forest *f)
  * mean and variance. */
 cx_ref cx_law_of(cx_diagram d, bool only_moments, cx_forest *f);
 
+/* sums.c: the same for a sum over endless piles' hands, and CX_DECLINED for any other diagram. */
+cx_ref cx_law_of_sum(cx_diagram d, bool only_moments, cx_forest *f);
+
 #endif

@@ -70,6 +70,16 @@ cx_may_hold(cx_diagram condition, cx_walker *w)
            find_example(cx_if(condition, CX_ALWAYS, cx_leaf(CX_UNSET, f), f), w) != CX_UNSET;
 }
 
+bool
+cx_overlook_error(cx_walker *w)
+{
+    if (w->forest.halt != CX_FAILED || w->forest.heap->ctx->status != CX_EDOMAIN)
+        return false;
+    w->forest.halt = CX_RUNNING;
+    w->m->located = false;
+    return true;
+}
+
 void
 cx_rule_out(cx_diagram condition, cx_walker *w)
 {

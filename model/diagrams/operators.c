@@ -1,5 +1,5 @@
 /* The operators, on symbolic values. */
-#include "model/diagrams/walker.h"
+#include "model/diagrams/sets.h"
 #include "model/values/lump.h"
 
 static cx_ref
@@ -104,8 +104,11 @@ cx_is_member(cx_symbolic item, cx_symbolic collection, cx_walker *w)
 
     if (is_void(item) || is_void(collection))
         return CX_VOID;
-    if (cx_are_subset_sums(collection))
-        collection = cx_flat(cx_subset_sums_of(collection.runs->whole, item.flat, w));
+    if (cx_is_deferred_set(collection)) {
+        item = cx_flat(cx_flatten(item, w));
+        collection = cx_flat(
+            cx_members_among(collection.runs->deferred, cx_list_leaves(item.flat, &w->forest), w));
+    }
     if ((item.runs != NULL || collection.runs != NULL) &&
         (runs = cx_support_of(collection, w)) != NULL)
         return cx_count_in(runs, item, true, w);

@@ -3,7 +3,7 @@
  * A round that does not draw is run once for all copies of its item. If n rounds on one item each
  * draw once from one source, their draws are a hand of n, since the order cannot matter. Then the
  * round is replayed for each item of the source, and stands for that item's copies in the hand. */
-#include "model/diagrams/walker.h"
+#include "model/diagrams/sets.h"
 
 /* A shuffled pile may shrink from round to round. */
 static bool
@@ -27,11 +27,15 @@ cx_walk_collection(const cx_node *part, const cx_node *filter, cx_walker *w)
     const cx_node *name = cx_second(part);
     cx_runs *runs;
 
-    if (collection.runs != NULL && collection.runs->whole != NULL && !collection.runs->is_bag &&
-        name->next == NULL)
-        runs = cx_list_sub_bags(collection.runs,
-                                filter == NULL || names_shuffled_pile(filter, w) ? NULL : filter,
-                                name->variable, w);
+    if (name->next != NULL || collection.runs == NULL ||
+        (collection.runs->whole == NULL && !cx_is_deferred_set(collection)) ||
+        (filter != NULL && names_shuffled_pile(filter, w)))
+        filter = NULL;
+    if (cx_is_deferred_set(collection) && filter != NULL)
+        collection =
+            cx_flat(cx_members_passing(collection.runs->deferred, filter, name->variable, w));
+    if (collection.runs != NULL && collection.runs->whole != NULL && name->next == NULL)
+        runs = cx_list_sub_bags(collection.runs, filter, name->variable, w);
     else if ((runs = cx_support_of(collection, w)) == NULL)
         cx_rule_out(CX_ALWAYS, w);
     return cx_is_running(w) ? runs : NULL;

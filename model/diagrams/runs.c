@@ -1,5 +1,5 @@
 /* Collections as runs of equal items, and converting them to and from diagrams of whole values. */
-#include "model/diagrams/walker.h"
+#include "model/diagrams/sets.h"
 #include "model/values/jumble.h"
 #include "model/values/lump.h"
 
@@ -137,8 +137,8 @@ cx_flatten(cx_symbolic value, cx_walker *w)
 
     if (value.runs == NULL)
         return value.flat;
-    if (cx_are_subset_sums(value))
-        return cx_subset_sums_of(value.runs->whole, CX_VOID, w);
+    if (cx_is_deferred_set(value))
+        return cx_members_among(value.runs->deferred, CX_UNSET, w);
     if ((runs = cx_runs_of(value, w)) == NULL ||
         (operands = cx_walker_alloc(2 * runs->count, sizeof *operands, w)) == NULL)
         return CX_VOID;
@@ -266,11 +266,12 @@ cx_support_of(cx_symbolic value, cx_walker *w)
     size_t bags = 0, lists = 0;
     cx_ref leaves;
 
+    if (cx_is_deferred_set(value))
+        return cx_support_of(cx_flat(cx_flatten(value, w)), w);
     if (runs != NULL && runs->whole != NULL) {
-        const cx_runs *listed = runs->is_bag ? cx_support_of(cx_flat(cx_flatten(value, w)), w)
-                                             : cx_list_sub_bags(runs, NULL, -1, w);
+        const cx_runs *listed = cx_list_sub_bags(runs, NULL, -1, w);
 
-        if (listed != NULL && cx_is_running(w))
+        if (cx_is_running(w))
             *runs = *listed;
         for (size_t i = 0; runs->blurred != CX_NONE && i < runs->count; i++)
             cx_make_plural(runs->runs[i].item);

@@ -3,7 +3,7 @@
  *
  * If any two items commute in every state that can come before them, every order ends alike, since
  * one order becomes another by swapping neighbours. Then the items' true order is not needed. */
-#include "model/diagrams/walker.h"
+#include "model/diagrams/sets.h"
 
 enum { STATE_ENDING, STATE_RESULT, STATE_VARIABLES };
 
@@ -14,7 +14,6 @@ typedef struct {
     size_t count;
     cx_dict *states; /* each with the index of its successor for each run, once that is known */
     cx_cell *cells;  /* as they were before the loop */
-    unsigned *member_types;
     cx_walker *w;
 } scan;
 
@@ -42,11 +41,10 @@ constant_in(size_t variable, cx_walker *w)
 
 /* Everything that the body names is now a constant, so the walker needs no diagram, and an error is
  * certain, given the state. */
-static cx_ref
-run_round(cx_ref state, size_t run, const scan *s)
+static bool
+run_round(cx_ref *next, const cx_ref *variables, size_t run, const scan *s)
 {
     cx_walker *w = s->w;
-    cx_ref next[STATE_VARIABLES + CX_MOST_MACHINE_ARGUMENTS];
     cx_diagram given = w->experiment->given;
     cx_guard *guard = w->guard;
     int64_t ending;
@@ -54,8 +52,7 @@ run_round(cx_ref state, size_t run, const scan *s)
     w->experiment->given = CX_ALWAYS;
     w->guard = NULL;
     for (size_t i = 0; i < s->count; i++)
-        w->cells[s->variables[i]] = (cx_cell){
-            .value = cx_flat(cx_leaf(words_of(state, s)[STATE_VARIABLES + i], &w->forest))};
+        w->cells[s->variables[i]] = (cx_cell){.value = cx_flat(cx_leaf(variables[i], &w->forest))};
     cx_bind_item(cx_second(s->loop->first), s->runs->runs[run].item, w);
     ending = cx_offset_of(cx_walk_statement(s->loop->last, w));
     next[STATE_ENDING] = cx_small(ending == CX_CONTINUES ? CX_CARRIES_ON : ending);
@@ -66,19 +63,20 @@ run_round(cx_ref state, size_t run, const scan *s)
     cx_restore_cells(s->cells, w);
     w->experiment->given = given;
     w->guard = guard;
-    return cx_is_running(w) ? find_state(next, s, w->forest.heap) : CX_NONE;
+    return cx_is_running(w);
 }
 
 static cx_ref
 successor(cx_ref state, size_t run, const scan *s)
 {
     size_t column = s->states->width + run;
-    cx_ref next;
+    cx_ref words[STATE_VARIABLES + CX_MOST_MACHINE_ARGUMENTS], next;
 
     if (state == CX_NONE || words_of(state, s)[STATE_ENDING] != cx_small(CX_CARRIES_ON))
         return state;
     if ((next = words_of(state, s)[column]) == CX_NONE &&
-        (next = run_round(state, run, s)) != CX_NONE)
+        run_round(words, words_of(state, s) + STATE_VARIABLES, run, s) &&
+        (next = find_state(words, s, s->w->forest.heap)) != CX_NONE)
         words_of(state, s)[column] = next;
     return next;
 }
@@ -111,71 +109,12 @@ commute_in(cx_ref state, const scan *s)
                       &s->w->forest);
 }
 
-/* 1 for a number, 2 for a list of numbers, and 3 for what might clash with either. */
-static unsigned
-type_of(cx_ref member)
-{
-    for (size_t i = 0; cx_is_list(member) && i < cx_length(member); i++)
-        if (!cx_is_number(cx_items(member)[i]))
-            return 3;
-    return cx_is_number(member) ? 1 : cx_is_list(member) ? 2 : 3;
-}
-
-/* A clash of types would show only in a union. */
-static bool
-holds_sets(cx_ref state, const scan *s)
-{
-    for (size_t i = 0; i < s->count; i++) {
-        cx_ref set = words_of(state, s)[STATE_VARIABLES + i];
-        size_t position = 0;
-        cx_entry entry;
-
-        if (!cx_assigns(s->loop, s->variables[i]))
-            continue;
-        if (!cx_is_bag(set) || cx_size(set) != (int64_t)cx_kinds(set))
-            return false;
-        while (cx_next_entry(&entry, &position, set))
-            if ((*s->member_types |= type_of(entry.item)) == 3)
-                return false;
-    }
-    return true;
-}
-
 static bool
 enqueue(cx_dict *queue, cx_ref state, cx_forest *f)
 {
     size_t row;
 
     return state != CX_NONE && cx_goes_on(cx_dict_add(&row, queue, &state, f->heap), f);
-}
-
-/* The states whose union it is: one with empty sets, and one for each member. */
-static bool
-enqueue_members(cx_dict *queue, cx_ref state, const scan *s)
-{
-    cx_ref words[STATE_VARIABLES + CX_MOST_MACHINE_ARGUMENTS], *sets = words + STATE_VARIABLES;
-    cx_forest *f = &s->w->forest;
-    cx_ref empty = cx_make_bag(NULL, 0, f->heap);
-    bool goes_on = state != CX_NONE && empty != CX_NONE && holds_sets(state, s);
-
-    for (size_t i = 0; i < s->states->width && goes_on; i++)
-        words[i] = i >= STATE_VARIABLES && cx_assigns(s->loop, s->variables[i - STATE_VARIABLES])
-                       ? empty
-                       : words_of(state, s)[i];
-    goes_on = goes_on && enqueue(queue, find_state(words, s, f->heap), f);
-    for (size_t i = 0; i < s->count && goes_on; i++) {
-        cx_ref set = words_of(state, s)[STATE_VARIABLES + i];
-        size_t position = 0;
-        cx_entry entry;
-
-        if (set == sets[i])
-            continue;
-        while (goes_on && cx_next_entry(&entry, &position, set))
-            goes_on = (sets[i] = cx_make_bag(&entry, 1, f->heap)) != CX_NONE &&
-                      enqueue(queue, find_state(words, s, f->heap), f);
-        sets[i] = empty;
-    }
-    return goes_on;
 }
 
 /* Breadth first, over the states that can have two more rounds. */
@@ -185,29 +124,22 @@ rounds_commute(int64_t most_rounds, const scan *s)
     cx_forest *f = &s->w->forest;
     cx_dict queue = {.width = 1};
     size_t first_states = s->states->count, next = 0;
-    bool is_linear = cx_is_linear_loop(s->loop, s->w->definition), commute = true;
+    bool commute = true;
 
-    for (size_t i = 0; i < first_states; i++)
-        is_linear = is_linear && holds_sets(cx_small((int64_t)i), s);
     for (size_t i = 0; i < first_states && commute; i++)
-        commute = is_linear ? enqueue_members(&queue, cx_small((int64_t)i), s)
-                            : enqueue(&queue, cx_small((int64_t)i), f);
+        commute = enqueue(&queue, cx_small((int64_t)i), f);
     for (int64_t done = 0; done + 2 <= most_rounds && next < queue.count && commute; done++) {
         for (size_t end = queue.count; next < end && commute; next++) {
             cx_ref state = *cx_row(&queue, next);
 
             commute = commute_in(state, s);
             for (size_t run = 0; run < s->runs->count && commute; run++)
-                commute = is_linear ? enqueue_members(&queue, successor(state, run, s), s)
-                                    : enqueue(&queue, successor(state, run, s), f);
+                commute = enqueue(&queue, successor(state, run, s), f);
         }
     }
     cx_dict_clear(&queue, f->heap);
     /* The true order may never meet this error. */
-    if (f->halt == CX_FAILED && f->heap->ctx->status == CX_EDOMAIN) {
-        f->halt = CX_RUNNING;
-        s->w->m->located = false;
-    }
+    cx_overlook_error(s->w);
     return commute;
 }
 
@@ -254,6 +186,8 @@ gather(cx_diagram *values, scan *s, cx_walker *w)
         value = cx_read_cell(&unset, w->cells[variable], w);
         if (unset == CX_ALWAYS && !is_assigned)
             continue;
+        if (unset == CX_NEVER && cx_is_deferred_set(value))
+            value = cx_flat(cx_flatten(value, w));
         if (unset != CX_NEVER || value.runs != NULL || cx_is_drawn_from(value, w))
             return false;
         if (!is_assigned && cx_is_fixed(value, w)) {
@@ -293,12 +227,48 @@ run_automaton(const cx_diagram *first, cx_runs *runs, scan *s)
     return ending;
 }
 
+static bool
+play_on_sets(cx_ref *sets, size_t run, const void *data)
+{
+    const scan *s = data;
+    cx_ref words[STATE_VARIABLES + CX_MOST_MACHINE_ARGUMENTS];
+    bool is_played = run_round(words, sets, run, s);
+
+    for (size_t i = 0; i < s->count; i++)
+        sets[i] = words[STATE_VARIABLES + i];
+    return is_played;
+}
+
+/* A linear loop on constant collections waits until they are read. */
+static bool
+defer_sets(const cx_diagram *values, cx_runs *runs, const scan *s)
+{
+    cx_walker *w = s->w;
+    cx_ref first[CX_MOST_MACHINE_ARGUMENTS];
+    cx_symbolic sets[CX_MOST_MACHINE_ARGUMENTS];
+    cx_set_loop loop = {runs, first, s->count, play_on_sets, s, .loop = s->loop};
+
+    if (cx_is_unrolled(s->loop, w) || !cx_is_linear_loop(s->loop, w->definition))
+        return false;
+    for (size_t i = 0; i < s->count; i++) {
+        if (!cx_is_leaf(values[i], &w->forest) || !cx_assigns(s->loop, s->variables[i]))
+            return false;
+        first[i] = cx_leaf_value(values[i], &w->forest);
+        loop.has_repeats = loop.has_repeats || !cx_stays_set(s->loop, s->variables[i]);
+    }
+    if (!cx_defer_sets(sets, &loop, w))
+        return false;
+    for (size_t i = 0; i < s->count; i++)
+        w->cells[s->variables[i]] = (cx_cell){.value = sets[i]};
+    return true;
+}
+
 bool
 cx_scan_loop(cx_diagram *ending, const cx_node *loop, cx_runs *runs, cx_walker *w)
 {
     cx_diagram first[STATE_VARIABLES + CX_MOST_MACHINE_ARGUMENTS] = {CX_NOUGHT, CX_NOUGHT};
     cx_dict states = {.payload = runs->count};
-    scan s = {loop, runs, .states = &states, .member_types = &(unsigned){0}, .w = w};
+    scan s = {loop, runs, .states = &states, .w = w};
 
     for (const cx_item_run *run = runs->runs; run < runs->runs + runs->count; run++)
         if (!cx_is_fixed(run->item, w) || !cx_is_integral(run->copies, &w->forest))
@@ -307,7 +277,8 @@ cx_scan_loop(cx_diagram *ending, const cx_node *loop, cx_runs *runs, cx_walker *
         (s.cells = cx_copy_cells(w)) == NULL)
         return false;
     states.width = STATE_VARIABLES + s.count;
-    *ending = run_automaton(first, runs, &s);
+    *ending =
+        defer_sets(first + STATE_VARIABLES, runs, &s) ? CX_NOUGHT : run_automaton(first, runs, &s);
     cx_dict_clear(&states, w->forest.heap);
     cx_free(s.cells, w->forest.heap->ctx);
     return true;

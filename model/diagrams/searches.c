@@ -59,11 +59,8 @@ cx_search_loop(cx_diagram *ending, const cx_node *loop, const cx_runs *runs, cx_
     }
     cx_free(cells, f->heap->ctx);
     /* The true order may return before it meets this error. */
-    if (f->halt == CX_FAILED && f->heap->ctx->status == CX_EDOMAIN) {
-        f->halt = CX_RUNNING;
-        w->m->located = false;
+    if (cx_overlook_error(w))
         return false;
-    }
     is_found = cx_truth_of(NULL, finds, false, w);
     if (cx_enter_arm(&arm, is_found, w)) {
         w->cells[w->definition->variable_count] = (cx_cell){.value = cx_flat(cx_leaf(result, f))};

@@ -58,7 +58,7 @@ reads_other_hands(const cx_node *node, int variable, cx_walker *w)
     for (size_t i = 0; i < runs->count; i++)
         if (!cx_is_integer_leaf(runs->runs[i].copies))
             return true;
-    return runs->whole != NULL;
+    return runs->whole != NULL || runs->deferred != NULL;
 }
 
 /* Where the filter may hold. If it might fail, the loop is left to find out whether it does. */
@@ -80,10 +80,8 @@ try_filter(const cx_node *filter, int variable, listing *l, int64_t size, bool i
     w->guard = NULL;
     w->cells[variable] = (cx_cell){.value = {.flat = CX_VOID, make_stand_in(l, size, is_exact)}};
     truth = cx_as_condition(cx_walk(filter, w), w);
-    if (f->halt == CX_UNSUITED || (f->halt == CX_FAILED && f->heap->ctx->status == CX_EDOMAIN)) {
+    if (!cx_overlook_error(w) && f->halt == CX_UNSUITED)
         f->halt = CX_RUNNING;
-        w->m->located = false;
-    }
     if (hand < f->hand_count)
         f->hands[hand].size = 0;
     f->lane_bits = lane_bits;

@@ -51,8 +51,9 @@ struct cx_runs {
     cx_diagram size;
     cx_doubt *doubt;
     cx_ref blurred;       /* the lumps that leave the copies unknown, but for 0; or CX_NONE */
-    cx_runs *whole;       /* the bag whose sub-bags or subset sums it is, until they are made */
+    cx_runs *whole;       /* the bag whose sub-bags it is, until they are made */
     int64_t sub_bag_size; /* or -1 for all */
+    struct cx_deferred_set *deferred; /* that it stands for, with no runs of its own */
 };
 
 /* A variable. Merges wait until it is read, so those of dead variables cost nothing. */
@@ -156,9 +157,9 @@ cx_is_impossible(cx_diagram condition)
 }
 
 static inline bool
-cx_are_subset_sums(cx_symbolic value)
+cx_is_deferred_set(cx_symbolic value)
 {
-    return value.runs != NULL && value.runs->whole != NULL && value.runs->is_bag;
+    return value.runs != NULL && value.runs->deferred != NULL;
 }
 
 /* guards.c */
@@ -170,6 +171,9 @@ cx_diagram cx_present_path(cx_walker *w);
 
 /* Whether the condition holds on some path of positive probability that runs the present code. */
 bool cx_may_hold(cx_diagram condition, cx_walker *w);
+
+/* Goes on after an error in the model, if that is why the walk halted, and says whether it was. */
+bool cx_overlook_error(cx_walker *w);
 
 /* Gives up if it may, which leaves a rare error to the explicit states. */
 void cx_rule_out(cx_diagram condition, cx_walker *w);
@@ -302,9 +306,6 @@ cx_diagram cx_truth_of(const cx_node *call, const cx_runs *runs, bool is_all, cx
 cx_symbolic cx_walk_builtin(const cx_node *node, const cx_symbolic *arguments, size_t count,
                             cx_walker *w);
 
-/* The set of a bag's subset sums, or enough of it to tell whether it holds the wanted value. */
-cx_diagram cx_subset_sums_of(const cx_runs *bag, cx_diagram wanted, cx_walker *w);
-
 /* The machine's own built-in, on each combination of values. */
 cx_diagram cx_lift_builtin(const cx_node *node, const cx_symbolic *arguments, size_t count,
                            cx_walker *w);
@@ -360,10 +361,6 @@ cx_symbolic cx_walk_comprehension(const cx_node *node, cx_walker *w);
 bool cx_search_loop(cx_diagram *ending, const cx_node *loop, const cx_runs *runs, cx_walker *w);
 bool cx_reduce_loop(const cx_node *loop, cx_runs *runs, cx_walker *w);
 bool cx_scan_loop(cx_diagram *ending, const cx_node *loop, cx_runs *runs, cx_walker *w);
-
-/* linearity.c: whether each variable that passes from round to round is a set that the rounds
- * update member by member, if it starts as a set. */
-bool cx_is_linear_loop(const cx_node *loop, const cx_definition *definition);
 
 /* draws.c */
 cx_symbolic cx_walk_chance(const cx_node *call, const cx_symbolic *arguments, cx_walker *w);

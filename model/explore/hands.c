@@ -5,6 +5,7 @@
  * at its start and multiplies by the second at each item, so its weights stay integers. For a
  * stochastic solver, each step instead has the ways to finish the hand above and below. */
 #include "model/explore/reduce/orbits.h"
+#include "model/explore/rival.h"
 #include "model/explore/solver.h"
 #include "model/values/bag.h"
 #include "model/values/lump.h"
@@ -318,8 +319,6 @@ cx_prefers_listing(const cx_instruction *at, const cx_solver *solver)
     if ((solver->m->without & CX_SAVING_DEALS) != 0 || !cx_is_pile(pile) || !cx_is_small(cards) ||
         e.cards < 2)
         return true;
-    if ((at->option & CX_DEAL_HAS_RANDOM_BODY) == 0 && cx_is_left_to_diagrams(at, solver))
-        return true;
     e.size = cx_size(bag = cx_pile_contents(pile, solver->m));
     e.kinds = cx_kinds(bag);
     e.pile = cx_is_watched(pile, at, solver) ? pile : CX_NONE;
@@ -328,8 +327,11 @@ cx_prefers_listing(const cx_instruction *at, const cx_solver *solver)
         return true;
     if ((at->option & CX_DEAL_IS_SUM) != 0 && cx_is_patient(solver->m))
         return cx_saturating_mul(count_faces(bag), (uint64_t)e.cards) < WIDE_SUM;
-    return (cx_flags_of(bag) & (CX_NAMED | CX_GROUPED)) != 0 ||
-           (cx_flags_of(bag) != 0 && count_hands(&e) < most_hands_of_classes(bag, at));
+    if ((cx_flags_of(bag) & (CX_NAMED | CX_GROUPED)) != 0 ||
+        (cx_flags_of(bag) != 0 && count_hands(&e) < most_hands_of_classes(bag, at)))
+        return true;
+    return (at->option & CX_DEAL_HAS_RANDOM_BODY) == 0 && cx_is_left_to_diagrams(at, solver) &&
+           cx_defer_deal(solver->m->rival, solver->m);
 }
 
 cx_status

@@ -186,6 +186,9 @@ refine(attempt *a, cx_machine *m)
         return m->store.heap.ctx->status == CX_ELIMIT && stop_borrowing(a, m);
     case CX_NEED_OWN_CLASSES:
         return stop_borrowing(a, m);
+    case CX_NEED_DEAL:
+        m->store.heap.need = CX_NEED_NOTHING;
+        return true;
     case CX_NEED_ORDER:
         return a->memories != NULL && cx_remember_more(a->memories, m);
     case CX_NEED_CLASSES:

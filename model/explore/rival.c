@@ -10,6 +10,7 @@ enum {
     SETTLING_STEPS = 300000, /* within which the states may yet start again with fewer classes */
     CASES_SHARE = 4,         /* on top of that, since cases list what the diagrams would share */
     GROWTH = 4,              /* of the allowance from turn to turn, since each starts afresh */
+    LOSING_SHARE = 8,        /* of the limit, after which a hand that can be dealt is */
     FIRST_ALLOWANCE = 10000,
     LARGEST_FIRST_ALLOWANCE = 4000000,
     LAST_ALLOWANCE = 20000000,
@@ -123,8 +124,21 @@ earned_steps(const cx_race *rival, uint64_t sure, uint64_t likely, const cx_mach
 
     /* The states would need most of the steps that are left, or far more. */
     if (sure >= left / 2 && own >= SETTLING_STEPS)
-        return sure / 2 >= left ? left : own / PAST_SHARE + ahead;
+        return sure / 2 >= left ? left >> rival->defers_deal : own / PAST_SHARE + ahead;
     return own / PAST_SHARE + FLINT_MIN(ahead, FIRST_CREDIT + CREDIT * own);
+}
+
+static bool
+has_lost(const cx_race *rival, const cx_machine *m)
+{
+    return rival->task.is_unsuited ||
+           rival->allowance >= m->store.heap.ctx->limits[CX_LIMIT_STEPS] / LOSING_SHARE;
+}
+
+bool
+cx_defer_deal(cx_race *rival, const cx_machine *m)
+{
+    return rival->defers_deal = !has_lost(rival, m);
 }
 
 cx_status
@@ -159,7 +173,9 @@ cx_let_diagrams_try(uint64_t sure, uint64_t likely, cx_machine *m)
         wait = FLINT_MIN(wait, FLINT_MIN(due, ctx->limits[CX_LIMIT_STEPS]) / 2);
     }
     m->next_turn = ctx->steps + wait;
-    return CX_OK;
+    if (m->rival == NULL || !m->rival->defers_deal || cx_defer_deal(m->rival, m))
+        return CX_OK;
+    return cx_status_of(cx_request(CX_NEED_DEAL, CX_UNSET, &m->store.heap), &m->store.heap);
 }
 
 void

@@ -21,6 +21,7 @@ typedef enum {
     CX_NEED_IDENTITIES,    /* the same, but identities may do */
     CX_NEED_PLAIN_CLASSES, /* classes for the numbers and strings that are drawn singly too */
     CX_NEED_OWN_CLASSES,   /* in place of those borrowed from an earlier query */
+    CX_NEED_DEAL,          /* in place of the listing of a hand */
     CX_NEED_ORDER,         /* the subject is the source of a jumble or an outline */
     CX_NEED_SPLIT,         /* the subject is the list of a group's parts */
     CX_NEED_ITEMS,         /* piles without groups */
