@@ -196,3 +196,19 @@ cx_check_bits(uint64_t bits, const char *what, cx_ctx *ctx)
 {
     return bits > ctx->limits[CX_LIMIT_BITS] ? cx_fail_limit(CX_LIMIT_BITS, what, ctx) : CX_OK;
 }
+
+uint64_t
+cx_start_trial(uint64_t steps, cx_ctx *ctx)
+{
+    uint64_t limit = ctx->limits[CX_LIMIT_STEPS];
+
+    ctx->limits[CX_LIMIT_STEPS] = ctx->steps + FLINT_MIN(steps, limit - ctx->steps);
+    ctx->next_poll = ctx->steps;
+    return limit;
+}
+
+void
+cx_end_trial(uint64_t limit, cx_ctx *ctx)
+{
+    ctx->limits[CX_LIMIT_STEPS] = limit;
+}

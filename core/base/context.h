@@ -67,6 +67,10 @@ cx_charge(uint64_t steps, cx_ctx *ctx)
     return CX_OK;
 }
 
+/* Limits the work to this many further steps, and returns the limit to restore. */
+uint64_t cx_start_trial(uint64_t steps, cx_ctx *ctx);
+void cx_end_trial(uint64_t limit, cx_ctx *ctx);
+
 /* a * b, or UINT64_MAX if that is less: for estimates of size and work. */
 static inline uint64_t
 cx_saturating_mul(uint64_t a, uint64_t b)

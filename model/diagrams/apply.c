@@ -17,6 +17,7 @@ typedef enum {
     COMPARE,
     CHOICE,
     RESTRICTION,
+    ONE_MORE,
     CHAIN
 } operation_kind;
 
@@ -25,7 +26,7 @@ typedef struct {
     size_t count;
     cx_leaf_function function;
     const void *data;
-    int64_t parameter;       /* the factor, or the relations */
+    int64_t parameter;       /* the factor, the relations, or the variable */
     const cx_diagram *terms; /* of a chain, up to the parameter; the third operand is an index */
     uint64_t lanes;          /* of those */
     bool prunes;
@@ -121,6 +122,12 @@ settle(cx_diagram *x, int64_t *offset, const operation *op)
         *offset = cx_offset_of(x[1]);
         x[1] = (uint32_t)x[1];
         return unsettled;
+    case ONE_MORE:
+        if (cx_is_leaf(x[0], op->f) || op->f->variables[cx_vertex_of(x[0], op->f)->variable].rank >
+                                           op->f->variables[op->parameter].rank)
+            return x[0];
+        *offset = cx_offset_of(x[0]);
+        break;
     case CHAIN:
         return settle_chain(x, op);
     case CHOICE:
@@ -168,7 +175,8 @@ split(const visit *v, size_t variable, operation *op)
 {
     cx_forest *f = op->f;
     const cx_hand *hand = f->hands + f->variables[variable].hand;
-    uint64_t card = op->prunes ? UINT64_C(1) << hand->shift : 0;
+    uint64_t card = op->prunes && !hand->is_open ? UINT64_C(1) << hand->shift : 0;
+    size_t more = op->kind == ONE_MORE && variable == (size_t)op->parameter;
     size_t height = f->stack_count, arity = 0;
     bool splits[CX_MOST_OPERANDS];
     visit next = *v;
@@ -176,7 +184,7 @@ split(const visit *v, size_t variable, operation *op)
     for (size_t i = 0; i < CX_MOST_OPERANDS; i++)
         if ((splits[i] = cx_vertex_of(v->x[i], f)->variable == variable))
             arity = FLINT_MAX(arity, cx_vertex_of(v->x[i], f)->arity);
-    if (op->prunes)
+    if (card != 0)
         arity = FLINT_MIN(arity, ((v->left & hand->lane) >> hand->shift) + 1);
     if (f->heap->ctx->steps >= f->next_review)
         f->review(f);
@@ -186,7 +194,7 @@ split(const visit *v, size_t variable, operation *op)
     for (size_t copies = 0; copies < arity && f->halt == CX_RUNNING; copies++) {
         for (size_t i = 0; i < CX_MOST_OPERANDS; i++)
             if (splits[i])
-                next.x[i] = cx_child(v->x[i], copies, f);
+                next.x[i] = cx_child(v->x[i], copies + more, f);
         cx_push_child(descend(next, op), f);
         next.left -= card;
     }
@@ -291,12 +299,13 @@ apply(operation op, cx_diagram a, cx_diagram b, cx_diagram c)
         return cx_stop(CX_UNSUITED, f);
     place_variables(v.x, f);
     /* Pruning would only tell apart what such a sum shares. */
-    op.prunes = op.kind != SCALE && !((op.kind == PLUS || op.kind == MINUS) &&
-                                      (comes_before(a, b, f) || comes_before(b, a, f)));
+    op.prunes = op.kind != SCALE && op.kind != ONE_MORE &&
+                !((op.kind == PLUS || op.kind == MINUS) &&
+                  (comes_before(a, b, f) || comes_before(b, a, f)));
     /* A lane may have served an earlier hand, whose diagrams are no longer used. */
     for (const cx_hand *hand = f->hands + f->hand_count; lanes != 0 && hand-- > f->hands;) {
         if (hand->size > 0) {
-            v.left |= (uint64_t)hand->size << hand->shift;
+            v.left |= hand->is_open ? 0 : (uint64_t)hand->size << hand->shift;
             lanes &= ~hand->lane;
         }
     }
@@ -402,6 +411,15 @@ cx_diagram
 cx_restrict(cx_diagram d, cx_diagram condition, cx_forest *f)
 {
     return apply((operation){RESTRICTION, 2, .f = f}, condition, d, CX_NOUGHT);
+}
+
+cx_diagram
+cx_with_one_more(cx_diagram d, size_t variable, cx_forest *f)
+{
+    if (variable == CX_NO_VARIABLE)
+        return d;
+    return apply((operation){ONE_MORE, 1, .parameter = (int64_t)variable, .f = f}, d, CX_NOUGHT,
+                 CX_NOUGHT);
 }
 
 cx_diagram

@@ -3,7 +3,10 @@
  * The count deals the hands item by item. A state is a node and the cards that each hand has left,
  * and its weight is a polynomial in the offset so far. c of an item's m copies come in C(m, c) ways
  * from a shuffled pile, and in C(left, c) m^c ways from an endless one. A hand that a node does not
- * depend on is finished at once. That holds for a shuffled pile too, as hands are exchangeable. */
+ * depend on is finished at once. That holds for a shuffled pile too, as hands are exchangeable.
+ *
+ * The hands of a pile that has an open one go through every item. Its size is known only then, and
+ * so is the number of deals that its ways are divided by. */
 #include "core/arithmetic.h"
 #include "model/diagrams/forest.h"
 
@@ -11,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOMENTS = 3, WIDEST_POLYNOMIAL = 1 << 16 };
+enum { MOMENTS = 3, WIDEST_POLYNOMIAL = 1 << 16, OPEN_TERM_BYTES = 96, OPEN_TERM_STEPS = 4 };
 
 typedef enum { BY_POLYNOMIAL, BY_STATE, BY_MOMENTS } offset_keeping;
 
@@ -46,8 +49,10 @@ typedef struct {
     offset_keeping keeping;
     step *steps;
     size_t step_count;
-    size_t hands[64], hand_count; /* that the diagram depends on */
-    fmpz *rests;                  /* for each stock, the weight of the items still to come */
+    size_t hands[64], hand_count;       /* that the diagram depends on */
+    uint64_t open_lanes, waiting_lanes; /* the second, of all hands of their piles */
+    cx_diagram unset;
+    fmpz *rests; /* for each stock, the weight of the items still to come */
     layer now, next, finished;
     fmpz_t total, ways, factor, spare;
     uint64_t term_bytes, term_steps;
@@ -151,7 +156,7 @@ arrive(state *from, place p, counter *c)
 
     p.node = cx_shifted(p.node, -offset);
     p.taken = is_finished ? 0 : p.taken;
-    if (fmpz_is_zero(c->factor) ||
+    if (fmpz_is_zero(c->factor) || p.node == c->unset ||
         !cx_goes_on(cx_charge(8 + from->length * c->term_steps, c->ctx), c->f) ||
         (to = find_state(p, is_finished ? &c->finished : &c->next, c)) == NULL ||
         !widen(to, low, low + (is_summed ? 1 : (int64_t)from->length), c))
@@ -210,7 +215,8 @@ static void
 follow(state *from, place p, bool ends_item, counter *c)
 {
     if (ends_item) {
-        p.left = finish_hands(c->factor, ~cx_vertex_of(p.node, c->f)->lanes, p.left, c);
+        p.left = finish_hands(c->factor, ~(cx_vertex_of(p.node, c->f)->lanes | c->waiting_lanes),
+                              p.left, c);
         p.taken = 0;
     }
     arrive(from, p, c);
@@ -228,7 +234,7 @@ deal_shuffled(state *from, size_t variable, ulong weight, bool ends_item, counte
                    from->place.left - (k << hand->shift), from->place.taken + k};
 
         fmpz_set(c->factor, c->ways);
-        if (left - k <= (ulong)c->rests[hand->stock])
+        if (hand->is_open || left - k <= (ulong)c->rests[hand->stock])
             follow(from, p, ends_item, c);
         fmpz_mul_ui(c->ways, c->ways, copies - k);
         fmpz_divexact_ui(c->ways, c->ways, k + 1);
@@ -275,6 +281,26 @@ deal_endless(state *from, size_t variable, const fmpz_t weight, counter *c)
     fmpz_clear(earlier);
 }
 
+/* k copies join the n cards so far in C(n + k, k) m^k ways. */
+static void
+deal_open(state *from, size_t variable, const fmpz_t weight, counter *c)
+{
+    const cx_hand *hand = c->f->hands + c->f->variables[variable].hand;
+    ulong left = cards_left(from->place.left, hand), cards = (ulong)hand->size - left;
+
+    fmpz_one(c->ways);
+    for (ulong k = 0; k <= (ulong)hand->most_copies && k < left; k++) {
+        fmpz_set(c->factor, c->ways);
+        follow(from,
+               (place){child_for(from->place.node, variable, k, c->f),
+                       from->place.left - (k << hand->shift), 0},
+               true, c);
+        fmpz_mul_ui(c->ways, c->ways, cards + k + 1);
+        fmpz_divexact_ui(c->ways, c->ways, k + 1);
+        fmpz_mul(c->ways, c->ways, weight);
+    }
+}
+
 static void
 advance(counter *c)
 {
@@ -305,10 +331,48 @@ take_step(const step *at, counter *c)
         fmpz_sub(c->rests + hand->stock, c->rests + hand->stock, weight);
     for (size_t i = 0; i < c->now.index.count && c->f->halt == CX_RUNNING; i++) {
         if (stock->slot == CX_UNSET)
-            deal_endless(c->now.states + i, at->variable, weight, c);
+            (hand->is_open ? deal_open : deal_endless)(c->now.states + i, at->variable, weight, c);
         else
             deal_shuffled(c->now.states + i, at->variable, (ulong)*weight, ends_item, c);
     }
+    advance(c);
+}
+
+/* n cards come from K in C(K, n) = K! / (n! (K - n)!) ways, or with replacement in K^n. */
+static void
+close_hand(const cx_hand *hand, counter *c)
+{
+    const cx_stock *stock = c->f->stocks + hand->stock;
+    fmpq spare;
+    const fmpz *deck = &cx_number_of(cx_items(stock->deck)[0], &spare)->num;
+    ulong most = stock->slot == CX_UNSET ? 0 : (ulong)*deck;
+
+    for (size_t i = 0; i < c->hand_count && stock->slot != CX_UNSET; i++)
+        if (c->f->hands + c->hands[i] != hand && c->f->hands[c->hands[i]].stock == hand->stock)
+            most -= (ulong)c->f->hands[c->hands[i]].size;
+    for (size_t i = 0; i < c->now.index.count && stock->slot == CX_UNSET; i++)
+        most = FLINT_MAX(most, (ulong)hand->size - cards_left(c->now.states[i].place.left, hand));
+    for (size_t i = 0; i < c->now.index.count && c->f->halt == CX_RUNNING; i++) {
+        place p = c->now.states[i].place;
+        ulong cards = (ulong)hand->size - cards_left(p.left, hand);
+
+        if (stock->slot == CX_UNSET) {
+            fmpz_pow_ui(c->factor, deck, most - cards);
+        } else {
+            fmpz_fac_ui(c->factor, cards);
+            fmpz_fac_ui(c->spare, most - cards);
+            fmpz_mul(c->factor, c->factor, c->spare);
+        }
+        cx_goes_on(cx_charge(cx_product_steps(fmpz_bits(c->factor), fmpz_bits(c->factor)), c->ctx),
+                   c->f);
+        p.left &= ~hand->lane;
+        arrive(c->now.states + i, p, c);
+    }
+    if (stock->slot == CX_UNSET)
+        fmpz_pow_ui(c->factor, deck, most);
+    else
+        fmpz_fac_ui(c->factor, most);
+    fmpz_mul(c->total, c->total, c->factor);
     advance(c);
 }
 
@@ -349,7 +413,7 @@ list_steps(const bool *is_read, counter *c)
             while (j < c->hand_count && (hands[c->hands[j]].stock != hand->stock ||
                                          !is_read[hands[c->hands[j]].first_variable + item]))
                 j++;
-            if (j < c->hand_count)
+            if (j < c->hand_count || (hand->lane & c->waiting_lanes) != 0)
                 c->steps[c->step_count++] = (step){cx_place_variable(variable, c->f), variable};
         }
     }
@@ -379,6 +443,7 @@ plan_steps(cx_diagram d, counter *c)
         if (hand->size == 0 || (hand->lane & cx_vertex_of(d, f)->lanes) == 0)
             continue;
         c->hands[c->hand_count++] = i;
+        c->open_lanes |= hand->is_open ? hand->lane : 0;
         left |= (uint64_t)hand->size << hand->shift;
         fmpz_set(c->rests + hand->stock,
                  &cx_number_of(cx_items(f->stocks[hand->stock].deck)[0], &spare)->num);
@@ -386,6 +451,10 @@ plan_steps(cx_diagram d, counter *c)
                              "the number of hands", c->ctx),
                    f);
     }
+    for (size_t i = 0; i < c->hand_count; i++)
+        for (size_t j = 0; j < c->hand_count && f->hands[c->hands[i]].is_open; j++)
+            if (f->hands[c->hands[j]].stock == f->hands[c->hands[i]].stock)
+                c->waiting_lanes |= f->hands[c->hands[j]].lane;
     list_steps(is_read, c);
     cx_goes_on(cx_charge(4 * seen.count + f->variable_count / 8, c->ctx), f);
     cx_dict_clear(&seen, f->heap);
@@ -421,7 +490,7 @@ list_outcomes(counter *c)
 
             if (outcome == CX_DECLINED)
                 cx_stop(CX_UNSUITED, c->f);
-            if (outcome != CX_UNSET && !fmpz_is_zero(terms_of(s) + i)) {
+            if (!fmpz_is_zero(terms_of(s) + i)) {
                 cx_push(outcome, heap);
                 cx_push(cx_make_integer(terms_of(s) + i, heap), heap);
             }
@@ -433,7 +502,8 @@ list_outcomes(counter *c)
 cx_ref
 cx_law_of(cx_diagram d, bool only_moments, cx_forest *f)
 {
-    counter c = {f, f->heap->ctx, BY_POLYNOMIAL, .total = {1}, .factor = {1}};
+    counter c = {
+        f, f->heap->ctx, BY_POLYNOMIAL, .unset = cx_leaf(CX_UNSET, f), .total = {1}, .factor = {1}};
     state start = {.length = only_moments ? MOMENTS : 1, .few = {1}};
     layer *layers[] = {&c.now, &c.next, &c.finished};
     uint64_t left = plan_steps(d, &c);
@@ -442,14 +512,19 @@ cx_law_of(cx_diagram d, bool only_moments, cx_forest *f)
     if (only_moments || cx_most(d, f) - cx_least(d, f) > WIDEST_POLYNOMIAL)
         c.keeping = only_moments ? BY_MOMENTS : BY_STATE;
     if (f->halt == CX_RUNNING) {
-        finish_hands(c.total, left, left, &c);
+        finish_hands(c.total, left, left & ~c.open_lanes, &c);
         c.term_bytes = cx_integer_bytes(c.total);
         c.term_steps = 1 + cx_product_steps(fmpz_bits(c.total) / 2, fmpz_bits(c.total) / 4);
+        c.term_bytes += c.open_lanes != 0 ? OPEN_TERM_BYTES : 0;
+        c.term_steps += c.open_lanes != 0 ? OPEN_TERM_STEPS : 0;
         arrive(&start, (place){d, left, 0}, &c);
         advance(&c);
     }
     for (size_t i = 0; i < c.step_count && f->halt == CX_RUNNING; i++)
         take_step(c.steps + i, &c);
+    for (size_t i = 0; i < c.hand_count && f->halt == CX_RUNNING; i++)
+        if (f->hands[c.hands[i]].is_open)
+            close_hand(f->hands + c.hands[i], &c);
     if (f->halt == CX_RUNNING)
         cx_leaf(law = list_outcomes(&c), f);
     for (size_t i = 0; i < CX_COUNT(layers); i++) {

@@ -7,6 +7,7 @@
 
 enum {
     MOST_KINDS = 2048,
+    LARGEST_OPEN_HAND = 4095,
     MOST_DEALING_STATES = 1 << 20,
 };
 
@@ -14,7 +15,8 @@ static cx_stock *
 find_stock(cx_ref slot, const cx_walker *w)
 {
     for (size_t i = w->forest.stock_count; cx_is_shuffled(slot) && i-- > 0;)
-        if (w->forest.stocks[i].slot == slot && w->forest.stocks[i].drawn > 0)
+        if (w->forest.stocks[i].slot == slot &&
+            (w->forest.stocks[i].drawn > 0 || w->forest.stocks[i].has_open_hand))
             return w->forest.stocks + i;
     return NULL;
 }
@@ -47,24 +49,43 @@ stock_of(cx_ref bag, cx_ref slot, cx_walker *w)
     return stock;
 }
 
+/* Every path makes the draw, so none may run out of cards. */
+static void
+check_room(const cx_stock *stock, int64_t size, cx_walker *w)
+{
+    cx_forest *f = &w->forest;
+    cx_guard *guard = w->guard;
+    cx_ref room = cx_small(cx_small_value(cx_items(stock->deck)[0]) - stock->drawn - size);
+
+    w->guard = NULL;
+    for (const cx_hand *hand = f->hands; hand < f->hands + f->hand_count; hand++)
+        if (hand->is_open && f->stocks + hand->stock == stock)
+            cx_rule_out(cx_is_related(CX_GREATER, hand->cards, cx_leaf(room, f), f), w);
+    w->guard = guard;
+}
+
 /* Returns the hand's index. */
 static size_t
-add_hand(cx_stock stock, int64_t size, cx_walker *w)
+add_hand(cx_stock stock, int64_t size, bool is_open, cx_walker *w)
 {
     cx_forest *f = &w->forest;
     cx_stock *known = find_stock(stock.slot, w);
     uint64_t states = (uint64_t)size + 1;
     size_t index;
 
-    if (!cx_is_running(w) || cx_stock_kinds(&stock) > MOST_KINDS)
+    if (known != NULL && known->has_open_hand)
+        check_room(known, size, w);
+    if (!cx_is_running(w) || cx_stock_kinds(&stock) > MOST_KINDS ||
+        (is_open && known != NULL && known->has_open_hand))
         return cx_decline(w).flat;
     stock.track = known != NULL ? known->track : cx_choose_track(&stock, size, w);
     index = known != NULL ? (size_t)(known - f->stocks) : cx_add_stock(stock, f);
     if (!cx_is_running(w))
         return 0;
     known = f->stocks + index;
-    known->drawn += size;
-    known->is_unsure = known->is_unsure || stock.is_unsure || w->guard != NULL;
+    known->drawn += is_open ? 0 : size;
+    known->has_open_hand = known->has_open_hand || is_open;
+    known->is_unsure = known->is_unsure || is_open || stock.is_unsure || w->guard != NULL;
     for (size_t i = 0; i < f->hand_count; i++)
         if (f->hands[i].stock == index)
             states = cx_saturating_mul(states, (uint64_t)f->hands[i].size + 1);
@@ -72,15 +93,26 @@ add_hand(cx_stock stock, int64_t size, cx_walker *w)
         (stock.slot != CX_UNSET && known->drawn > cx_small_value(cx_items(stock.deck)[0])))
         cx_decline(w);
     index = cx_add_hand(index, size, f);
+    if (cx_is_running(w))
+        f->hands[index].is_open = is_open;
     cx_lay_out_hand(index, w);
     return index;
+}
+
+size_t
+cx_open_hand(cx_stock stock, cx_walker *w)
+{
+    return add_hand(stock,
+                    stock.slot == CX_UNSET ? LARGEST_OPEN_HAND
+                                           : cx_small_value(cx_items(stock.deck)[0]) + 1,
+                    true, w);
 }
 
 /* Every item has its run, in the stock's order. */
 cx_runs *
 cx_draw_hand(cx_stock stock, int64_t size, cx_walker *w)
 {
-    size_t hand = add_hand(stock, size, w);
+    size_t hand = add_hand(stock, size, false, w);
     cx_runs *bag = cx_new_runs(true, w);
     cx_forest *f = &w->forest;
 
@@ -101,13 +133,13 @@ replay_draw(cx_stock stock, cx_walker *w)
     if (replay->is_probing) {
         replay->stock = stock;
         replay->stock.is_unsure = w->guard != NULL;
+        replay->path = replay->rehearsed != NULL ? cx_present_path(w) : CX_VOID;
         return cx_stop(CX_PROBED, &w->forest);
     }
     if (replay->has_drawn || stock.deck != replay->stock.deck || stock.slot != replay->stock.slot)
         cx_unroll(replay->loop, w);
     replay->has_drawn = true;
-    return cx_is_running(w) ? cx_leaf(cx_items(stock.deck)[1 + 2 * replay->item], &w->forest)
-                            : CX_VOID;
+    return cx_is_running(w) ? replay->item : CX_VOID;
 }
 
 static cx_diagram
@@ -129,6 +161,14 @@ draw_item(cx_stock stock, cx_walker *w)
     for (size_t i = hand->count; i-- > 0;)
         item = cx_if(cx_is_positive(hand->runs[i].copies, f), hand->runs[i].item.flat, item, f);
     return item;
+}
+
+cx_diagram
+cx_draw_beside(size_t hand, cx_walker *w)
+{
+    const cx_stock *stock = w->forest.stocks + w->forest.hands[hand].stock;
+
+    return draw_item((cx_stock){stock->deck, stock->slot, .track = stock->track}, w);
 }
 
 /* What the law lacks is the mass that failed an observation. It is drawn as CX_UNSET. */

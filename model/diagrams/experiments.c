@@ -20,6 +20,7 @@ count_case(cx_diagram value, cx_walker *w)
     only_moments = e->outer == NULL && w->task->wants_moments &&
                    cx_most(value, f) - cx_least(value, f) > FEW_INTEGERS;
     w->task->has_only_moments = w->task->has_only_moments || (only_moments && cx_is_running(w));
+    cx_allow_overtime(w);
     law = cx_law_of_sum(value, only_moments, f);
     return law != CX_DECLINED ? law : cx_law_of(value, only_moments, f);
 }
@@ -109,7 +110,7 @@ run_case(const cx_node *node, const cx_symbolic *arguments, cx_walker *w)
     for (size_t i = e->first_hand; i < f->hand_count; i++)
         f->hands[i].size = 0;
     for (size_t i = stocks; i < f->stock_count; i++)
-        f->stocks[i].drawn = 0;
+        f->stocks[i].drawn = f->stocks[i].has_open_hand = false;
     f->lane_bits = lane_bits;
     w->m->piles.count = piles;
     return law;

@@ -230,8 +230,9 @@ cx_add_hand(size_t stock, int64_t size, cx_forest *f)
                     f) ||
         !cx_goes_on(cx_grow(&f->variables, &f->variable_capacity, end, sizeof(cx_unknown), ctx), f))
         return 0;
-    f->hands[f->hand_count] = (cx_hand){stock, f->variable_count, size,
-                                        ((UINT64_C(1) << bits) - 1) << f->lane_bits, f->lane_bits};
+    f->hands[f->hand_count] =
+        (cx_hand){stock, f->variable_count, size, ((UINT64_C(1) << bits) - 1) << f->lane_bits,
+                  .shift = f->lane_bits};
     f->lane_bits += bits;
     while (f->variable_count < end)
         f->variables[f->variable_count++] = (cx_unknown){0, f->hand_count};
@@ -256,6 +257,18 @@ cx_copies_in(size_t hand, size_t item, cx_forest *f)
     for (int64_t copies = 0; copies <= most; copies++)
         cx_push_child(cx_integer_leaf(copies), f);
     cx_goes_on(cx_charge((uint64_t)most + 8, f->heap->ctx), f);
+    return cx_pop_node(f->hands[hand].first_variable + item, height, f);
+}
+
+cx_diagram
+cx_has_copies(size_t hand, size_t item, int64_t copies, cx_forest *f)
+{
+    size_t height = f->stack_count;
+
+    if (!cx_goes_on(cx_charge((uint64_t)copies + 8, f->heap->ctx), f))
+        return CX_VOID;
+    for (int64_t i = 0; i <= copies; i++)
+        cx_push_child(i < copies ? CX_NEVER : CX_ALWAYS, f);
     return cx_pop_node(f->hands[hand].first_variable + item, height, f);
 }
 

@@ -43,6 +43,7 @@ typedef struct {
     int64_t drawn;
     int track;      /* piles on one track are interleaved item by item, and tracks follow in turn */
     bool is_unsure; /* some paths drew fewer cards */
+    bool has_open_hand; /* whose cards are not counted as drawn */
 } cx_stock;
 
 /* One word counts the cards still to come in every hand, each in its own lane of bits. */
@@ -51,6 +52,12 @@ typedef struct {
     int64_t size;
     uint64_t lane;
     unsigned shift;
+
+    /* An open hand is the next n cards, for every n below its size. A law adds up over all n, so
+     * observations must leave one for each shuffle. */
+    bool is_open;
+    int64_t most_copies; /* of one item, from an endless pile */
+    cx_diagram cards;    /* n */
 } cx_hand;
 
 typedef struct {
@@ -202,6 +209,9 @@ size_t cx_add_hand(size_t stock, int64_t size, cx_forest *f);
 /* The copies of the stock's item of this index in the hand. */
 cx_diagram cx_copies_in(size_t hand, size_t item, cx_forest *f);
 
+/* Whether there are at least this many. */
+cx_diagram cx_has_copies(size_t hand, size_t item, int64_t copies, cx_forest *f);
+
 /* Gives the variable the next place on its track, unless its item has one. Returns its rank. */
 uint64_t cx_place_variable(size_t variable, cx_forest *f);
 
@@ -244,6 +254,10 @@ cx_diagram cx_not(cx_diagram a, cx_forest *f);
 
 /* A diagram that agrees with d where the condition holds, and has no values but those. */
 cx_diagram cx_restrict(cx_diagram d, cx_diagram condition, cx_forest *f);
+
+/* The value that it has if the variable is 1 more. That must be of an open hand, or CX_NO_VARIABLE.
+ */
+cx_diagram cx_with_one_more(cx_diagram d, size_t variable, cx_forest *f);
 
 /* Where the value is this very word. */
 cx_diagram cx_where_word(cx_diagram d, cx_ref word, cx_forest *f);

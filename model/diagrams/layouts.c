@@ -11,6 +11,8 @@ cx_choose_track(const cx_stock *stock, int64_t size, cx_walker *w)
 {
     cx_symbolic_task *task = w->task;
 
+    if (stock->track > 0)
+        return stock->track;
     if (stock->slot == CX_UNSET && size == 1)
         return stock->track < 0 ? -++w->tracks : ++w->tracks;
     w->has_free_hands = w->has_free_hands || w->experiment->free_hands > 0;
@@ -56,7 +58,7 @@ sort_by_field(cx_ref *rows, const cx_stock *stock, cx_ref name, cx_heap *heap)
 /* The rows for the field that has the most values, or NULL. Unless there is a direction, only one
  * that groups several classes will do. */
 static const cx_ref *
-group_by_field(const cx_stock *stock, cx_walker *w)
+group_by_field(const cx_stock *stock, int direction, cx_walker *w)
 {
     size_t kinds = cx_stock_kinds(stock), most = 1;
     cx_ref card = cx_sample(cx_items(stock->deck)[1]), best = CX_NONE, *rows;
@@ -67,7 +69,7 @@ group_by_field(const cx_stock *stock, cx_walker *w)
     for (const cx_ref *name = cx_items(card); name < cx_items(card) + cx_length(card); name += 2) {
         size_t values = sort_by_field(rows, stock, *name, w->forest.heap);
 
-        if (values > most && (values < kinds || w->task->direction != 0)) {
+        if (values > most && (values < kinds || direction != 0)) {
             most = values;
             best = *name;
         }
@@ -83,9 +85,12 @@ cx_lay_out_hand(size_t hand, cx_walker *w)
     const cx_stock *stock;
     const cx_ref *rows;
 
-    if (!cx_is_running(w) || w->task->layout == CX_AS_READ ||
-        ((rows = group_by_field(stock = f->stocks + f->hands[hand].stock, w)) == NULL &&
-         direction == 0))
+    if (!cx_is_running(w) || w->task->layout == CX_AS_READ)
+        return;
+    /* An open hand is read in whatever order it is given. */
+    direction = direction == 0 && f->hands[hand].is_open ? 1 : direction;
+    stock = f->stocks + f->hands[hand].stock;
+    if ((rows = group_by_field(stock, direction, w)) == NULL && direction == 0)
         return;
     for (size_t i = 0, kinds = cx_stock_kinds(stock); i < kinds; i++) {
         size_t place = direction < 0 ? kinds - 1 - i : i;
@@ -115,7 +120,7 @@ static bool
 has_field_groups(cx_walker *w)
 {
     for (size_t i = 0; i < w->forest.stock_count; i++)
-        if (group_by_field(w->forest.stocks + i, w) != NULL)
+        if (group_by_field(w->forest.stocks + i, w->task->direction, w) != NULL)
             return true;
     return false;
 }

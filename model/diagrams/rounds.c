@@ -31,10 +31,9 @@ cx_walk_collection(const cx_node *part, const cx_node *filter, cx_walker *w)
         (collection.runs->whole == NULL && !cx_is_deferred_set(collection)) ||
         (filter != NULL && names_shuffled_pile(filter, w)))
         filter = NULL;
-    if (cx_is_deferred_set(collection) && filter != NULL)
-        collection =
-            cx_flat(cx_members_passing(collection.runs->deferred, filter, name->variable, w));
-    if (collection.runs != NULL && collection.runs->whole != NULL && name->next == NULL)
+    if (cx_is_deferred_set(collection))
+        runs = cx_list_members(collection.runs->deferred, filter, name->variable, w);
+    else if (collection.runs != NULL && collection.runs->whole != NULL && name->next == NULL)
         runs = cx_list_sub_bags(collection.runs, filter, name->variable, w);
     else if ((runs = cx_support_of(collection, w)) == NULL)
         cx_rule_out(CX_ALWAYS, w);
@@ -95,12 +94,13 @@ replay_for_hand(const cx_rounds *rounds, const cx_item_run *run, cx_walker *w)
         doubt_order(rounds, w);
         w->task->gathers_draws = true;
         replay.is_probing = false;
-        for (; replay.item < hand->count; replay.item++) {
+        for (const cx_item_run *drawn = hand->runs; drawn < hand->runs + hand->count; drawn++) {
             /* Any item may come first, so no other's observation excuses its error. */
             w->experiment->given = before.given;
             replay.has_drawn = false;
+            replay.item = drawn->item.flat;
             w->replay = &replay;
-            play(rounds, &(cx_item_run){.item = run->item, hand->runs[replay.item].copies}, w);
+            play(rounds, &(cx_item_run){.item = run->item, drawn->copies}, w);
             w->replay = NULL;
             given = cx_both(given, w->experiment->given, &w->forest);
         }

@@ -267,7 +267,7 @@ cx_support_of(cx_symbolic value, cx_walker *w)
     cx_ref leaves;
 
     if (cx_is_deferred_set(value))
-        return cx_support_of(cx_flat(cx_flatten(value, w)), w);
+        return cx_list_members(runs->deferred, NULL, -1, w);
     if (runs != NULL && runs->whole != NULL) {
         const cx_runs *listed = cx_list_sub_bags(runs, NULL, -1, w);
 
@@ -298,6 +298,9 @@ cx_runs_of(cx_symbolic value, cx_walker *w)
 
     if (runs == NULL || runs->blurred == CX_NONE)
         return runs;
-    cx_leaf(cx_request_values(runs->blurred, w->forest.heap), &w->forest);
+    if (cx_is_small(runs->blurred))
+        cx_unroll(cx_address_of(runs->blurred), w);
+    else
+        cx_leaf(cx_request_values(runs->blurred, w->forest.heap), &w->forest);
     return NULL;
 }

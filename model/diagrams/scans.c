@@ -12,8 +12,9 @@ typedef struct {
     const cx_runs *runs;
     int variables[CX_MOST_MACHINE_ARGUMENTS];
     size_t count;
-    cx_dict *states; /* each with the index of its successor for each run, once that is known */
-    cx_cell *cells;  /* as they were before the loop */
+    cx_dict *states;   /* each with the index of its successor for each run, once that is known */
+    cx_cell *cells;    /* as they were before the loop */
+    cx_replay *replay; /* if the runs are of what the rounds draw, and not of the loop's items */
     cx_walker *w;
 } scan;
 
@@ -39,6 +40,29 @@ constant_in(size_t variable, cx_walker *w)
     return cx_leaf_value(cx_flatten(w->cells[variable].value, w), &w->forest);
 }
 
+static cx_diagram
+walk_round(size_t run, const scan *s)
+{
+    cx_bind_item(cx_second(s->loop->first), s->runs->runs[run].item, s->w);
+    return cx_walk_statement(s->loop->last, s->w);
+}
+
+static cx_diagram
+replay_round(size_t run, const scan *s)
+{
+    cx_walker *w = s->w;
+    cx_diagram ending;
+
+    s->replay->item = s->runs->runs[run].item.flat;
+    s->replay->has_drawn = false;
+    w->replay = s->replay;
+    ending = cx_walk_statement(s->loop->last, w);
+    w->replay = NULL;
+    if (!s->replay->has_drawn || w->experiment->given != CX_ALWAYS)
+        cx_unroll(s->loop, w);
+    return ending;
+}
+
 /* Everything that the body names is now a constant, so the walker needs no diagram, and an error is
  * certain, given the state. */
 static bool
@@ -53,8 +77,7 @@ run_round(cx_ref *next, const cx_ref *variables, size_t run, const scan *s)
     w->guard = NULL;
     for (size_t i = 0; i < s->count; i++)
         w->cells[s->variables[i]] = (cx_cell){.value = cx_flat(cx_leaf(variables[i], &w->forest))};
-    cx_bind_item(cx_second(s->loop->first), s->runs->runs[run].item, w);
-    ending = cx_offset_of(cx_walk_statement(s->loop->last, w));
+    ending = cx_offset_of(s->replay != NULL ? replay_round(run, s) : walk_round(run, s));
     next[STATE_ENDING] = cx_small(ending == CX_CONTINUES ? CX_CARRIES_ON : ending);
     next[STATE_RESULT] =
         ending == CX_RETURNS ? constant_in(w->definition->variable_count, w) : cx_small(0);
@@ -188,7 +211,8 @@ gather(cx_diagram *values, scan *s, cx_walker *w)
             continue;
         if (unset == CX_NEVER && cx_is_deferred_set(value))
             value = cx_flat(cx_flatten(value, w));
-        if (unset != CX_NEVER || value.runs != NULL || cx_is_drawn_from(value, w))
+        if (unset != CX_NEVER || value.runs != NULL ||
+            (cx_is_drawn_from(value, w) && s->replay == NULL))
             return false;
         if (!is_assigned && cx_is_fixed(value, w)) {
             w->cells[variable] = (cx_cell){.value = value};
@@ -239,6 +263,12 @@ play_on_sets(cx_ref *sets, size_t run, const void *data)
     return is_played;
 }
 
+static bool
+is_linear(const cx_node *loop, const cx_walker *w)
+{
+    return !cx_is_unrolled(loop, w) && cx_is_linear_loop(loop, w->definition);
+}
+
 /* A linear loop on constant collections waits until they are read. */
 static bool
 defer_sets(const cx_diagram *values, cx_runs *runs, const scan *s)
@@ -248,8 +278,6 @@ defer_sets(const cx_diagram *values, cx_runs *runs, const scan *s)
     cx_symbolic sets[CX_MOST_MACHINE_ARGUMENTS];
     cx_set_loop loop = {runs, first, s->count, play_on_sets, s, .loop = s->loop};
 
-    if (cx_is_unrolled(s->loop, w) || !cx_is_linear_loop(s->loop, w->definition))
-        return false;
     for (size_t i = 0; i < s->count; i++) {
         if (!cx_is_leaf(values[i], &w->forest) || !cx_assigns(s->loop, s->variables[i]))
             return false;
@@ -277,9 +305,51 @@ cx_scan_loop(cx_diagram *ending, const cx_node *loop, cx_runs *runs, cx_walker *
         (s.cells = cx_copy_cells(w)) == NULL)
         return false;
     states.width = STATE_VARIABLES + s.count;
-    *ending =
-        defer_sets(first + STATE_VARIABLES, runs, &s) ? CX_NOUGHT : run_automaton(first, runs, &s);
+    *ending = is_linear(loop, w) && defer_sets(first + STATE_VARIABLES, runs, &s)
+                  ? CX_NOUGHT
+                  : run_automaton(first, runs, &s);
     cx_dict_clear(&states, w->forest.heap);
+    cx_free(s.cells, w->forest.heap->ctx);
+    return true;
+}
+
+/* A first round stops at its draw, to learn the source. */
+static cx_runs *
+draw_for_rounds(int64_t rounds, const scan *s)
+{
+    cx_walker *w = s->w;
+    cx_runs *hand;
+
+    w->replay = s->replay;
+    cx_walk_statement(s->loop->last, w);
+    w->replay = NULL;
+    cx_restore_cells(s->cells, w);
+    if (w->forest.halt != CX_PROBED)
+        return NULL;
+    w->forest.halt = CX_RUNNING;
+    s->replay->is_probing = false;
+    hand = cx_as_list(cx_draw_hand(s->replay->stock, rounds, w), false, w);
+    hand->doubt = cx_new_doubt((cx_doubt){.loop = s->loop}, w);
+    w->task->gathers_draws = true;
+    return hand;
+}
+
+bool
+cx_scan_draws(const cx_node *loop, cx_runs *runs, cx_walker *w)
+{
+    cx_diagram values[CX_MOST_MACHINE_ARGUMENTS];
+    scan s = {loop, .replay = &(cx_replay){loop, .is_probing = true}, .w = w};
+    const cx_node *name = cx_second(loop->first);
+    cx_runs *hand;
+
+    if (!loop->last->random || w->replay != NULL || name->next != NULL ||
+        cx_mentions(loop->last, name->variable) || !is_linear(loop, w) ||
+        !cx_is_integer_leaf(cx_size_of(runs, w)) || runs->size == CX_NOUGHT ||
+        !gather(values, &s, w) || (s.cells = cx_copy_cells(w)) == NULL)
+        return false;
+    s.runs = hand = draw_for_rounds(cx_offset_of(runs->size), &s);
+    if (hand == NULL || !defer_sets(values, hand, &s))
+        cx_unroll(loop, w);
     cx_free(s.cells, w->forest.heap->ctx);
     return true;
 }

@@ -197,7 +197,8 @@ cx_defer_sets(cx_symbolic *res, const cx_set_loop *loop, cx_walker *w)
     for (size_t i = 0; i < loop->count && is_found; i++) {
         res[i] = (cx_symbolic){.flat = CX_VOID, cx_new_runs(true, w)};
         res[i].runs->deferred = sets + i;
-        sets[i] = (cx_deferred_set){automaton, cx_small((int64_t)i), CX_VOID};
+        sets[i] =
+            (cx_deferred_set){automaton, cx_small((int64_t)i), cx_is_list(loop->first[i]), CX_VOID};
     }
     cx_dict_clear(&s.members, s.f->heap);
     cx_free(s.starts, s.f->heap->ctx);

@@ -300,7 +300,7 @@ answer(const cx_deferred_set *set, const cx_dict *values, question *q, cx_walker
 
 /* values is NULL for all. */
 static cx_diagram
-ask(const cx_deferred_set *set, const cx_dict *values, cx_walker *w)
+ask(cx_deferred_set *set, const cx_dict *values, cx_walker *w)
 {
     const cx_set_automaton *a = set->automaton;
     int64_t rounds = cx_is_integer_leaf(a->size) && values != NULL ? cx_offset_of(a->size) : 0;
@@ -310,6 +310,8 @@ ask(const cx_deferred_set *set, const cx_dict *values, cx_walker *w)
     cx_ctx *ctx = q.f->heap->ctx;
     cx_diagram members = CX_VOID;
 
+    if (set->whole != CX_VOID || !cx_is_running(w))
+        return set->whole;
     q.order = cx_walker_alloc(a->runs->count, sizeof *q.order, w);
     q.useful = cx_alloc(2 * words + STATE_BITS + q.width, sizeof *q.useful, ctx);
     if (cx_goes_on(q.useful == NULL ? CX_ELIMIT : CX_OK, q.f)) {
@@ -320,6 +322,7 @@ ask(const cx_deferred_set *set, const cx_dict *values, cx_walker *w)
     cx_hash_clear(&q.index, ctx);
     cx_free(q.states, ctx);
     cx_free(q.useful, ctx);
+    set->whole = values == NULL ? members : CX_VOID;
     return members;
 }
 
@@ -348,24 +351,22 @@ cx_members_among(cx_deferred_set *set, cx_ref values, cx_walker *w)
     }
     if (!are_alike && set->automaton->loop != NULL)
         cx_unroll(set->automaton->loop, w);
-    if (cx_is_running(w) && set->whole == CX_VOID && !are_alike)
-        set->whole = ask(set, NULL, w);
-    members = cx_is_running(w) && set->whole == CX_VOID ? ask(set, &wanted, w) : set->whole;
+    members = ask(set, are_alike ? &wanted : NULL, w);
     cx_dict_clear(&wanted, w->forest.heap);
     return members;
 }
 
 /* A member on which the filter may fail is kept, for the loop to find out whether it does. */
-cx_diagram
-cx_members_passing(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w)
+static cx_diagram
+find_passing(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w)
 {
     const cx_set_automaton *a = set->automaton;
     cx_dict wanted = {.width = 1};
     cx_diagram members;
     cx_cell *cells;
 
-    if (a->loop != NULL || filter->random || (cells = cx_copy_cells(w)) == NULL)
-        return cx_members_among(set, CX_UNSET, w);
+    if ((cells = cx_copy_cells(w)) == NULL)
+        return CX_VOID;
     for (size_t i = 1; i < a->member_count && cx_is_running(w); i++) {
         cx_diagram truth;
 
@@ -378,8 +379,22 @@ cx_members_passing(cx_deferred_set *set, const cx_node *filter, int variable, cx
         if (truth != CX_NEVER)
             add_value(&wanted, a->members[i].value, &w->forest);
     }
-    members = cx_is_running(w) ? ask(set, &wanted, w) : CX_VOID;
+    members = ask(set, &wanted, w);
     cx_dict_clear(&wanted, w->forest.heap);
     cx_free(cells, w->forest.heap->ctx);
     return members;
+}
+
+cx_runs *
+cx_list_members(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w)
+{
+    cx_diagram members = filter == NULL || filter->random ? ask(set, NULL, w)
+                                                          : find_passing(set, filter, variable, w);
+    cx_runs *runs = cx_support_of(cx_flat(members), w);
+
+    if (runs != NULL && set->automaton->loop != NULL) {
+        runs->blurred = cx_handle(set->automaton->loop);
+        runs->is_bag = !set->is_list;
+    }
+    return runs;
 }

@@ -22,15 +22,16 @@ typedef struct {
     size_t member_count, first_count;
     const uint32_t *starts; /* of the successors, by member and run */
     const uint32_t *successors;
-    unsigned type;       /* of the values, as cx_member_type gives it */
-    bool is_order_free;  /* any two items commute */
-    const cx_node *loop; /* to run plainly, if more than membership is read; NULL if sets have no
-                            repeats */
+    unsigned type;      /* of the values, as cx_member_type gives it */
+    bool is_order_free; /* any two items commute */
+    const cx_node
+        *loop; /* to run plainly, if copies or order are read; NULL if they are true sets */
 } cx_set_automaton;
 
 typedef struct cx_deferred_set {
     const cx_set_automaton *automaton;
     cx_ref index;
+    bool is_list;
     cx_diagram whole; /* CX_VOID until it is made */
 } cx_deferred_set;
 
@@ -63,9 +64,8 @@ cx_symbolic cx_defer_subset_sums(cx_runs *bag, cx_walker *w); /* CX_VOID if they
  * CX_UNSET for those, it is the whole. */
 cx_diagram cx_members_among(cx_deferred_set *set, cx_ref values, cx_walker *w);
 
-/* As much of a deferred set as passes the filter on the variable. */
-cx_diagram cx_members_passing(cx_deferred_set *set, const cx_node *filter, int variable,
-                              cx_walker *w);
+/* Its runs, less some that fail a filter on the variable, if one is given. They may be blurred. */
+cx_runs *cx_list_members(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w);
 
 /* linearity.c */
 

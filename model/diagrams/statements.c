@@ -74,8 +74,8 @@ walk_if(const cx_node *node, cx_walker *w)
     return cx_if(condition, first, second, &w->forest);
 }
 
-static cx_diagram
-carries_on(cx_diagram ending, cx_walker *w)
+cx_diagram
+cx_carries_on(cx_diagram ending, cx_walker *w)
 {
     return cx_is_related(CX_EQUAL, ending, cx_integer_leaf(CX_CARRIES_ON), &w->forest);
 }
@@ -98,7 +98,7 @@ walk_block(const cx_node *node, cx_walker *w)
         cx_leave_arm(&arm, only_returns(ending, w), w);
         if (own != CX_NOUGHT) {
             ending = cx_if(going, own, ending, &w->forest);
-            going = carries_on(ending, w);
+            going = cx_carries_on(ending, w);
         }
     }
     return ending;
@@ -112,11 +112,10 @@ resume(cx_diagram ending, int way, cx_walker *w)
                  ending, &w->forest);
 }
 
-/* A while loop's round is an if that breaks when the condition fails. */
-static cx_diagram
-walk_round(const cx_node *loop, cx_walker *w)
+cx_diagram
+cx_walk_round(const cx_node *loop, cx_diagram condition, cx_walker *w)
 {
-    cx_diagram condition = cx_as_condition(cx_walk(loop->first, w), w), ending = CX_VOID;
+    cx_diagram ending = CX_VOID;
     cx_arm arm;
 
     if (cx_enter_arm(&arm, condition, w)) {
@@ -135,13 +134,14 @@ walk_while(const cx_node *loop, cx_walker *w)
     cx_arm arm;
 
     if (loop->random)
-        return cx_decline(w).flat;
+        return cx_stop_loop(&ending, loop, NULL, w) ? resume(ending, CX_BREAKS, w)
+                                                    : cx_decline(w).flat;
     for (uint64_t round = 1; cx_enter_arm(&arm, going, w); round++) {
-        cx_diagram own = walk_round(loop, w);
+        cx_diagram own = cx_walk_round(loop, cx_as_condition(cx_walk(loop->first, w), w), w);
 
         cx_leave_arm(&arm, only_returns(ending, w), w);
         ending = cx_if(going, own, ending, &w->forest);
-        going = own == CX_VOID ? CX_NEVER : carries_on(ending, w);
+        going = own == CX_VOID ? CX_NEVER : cx_carries_on(ending, w);
         if (round == checked && !cx_may_hold(going, w))
             break;
         checked += round == checked ? checked / 2 : 0;
@@ -167,7 +167,7 @@ walk_each(const cx_node *loop, const cx_runs *units, const cx_runs *source, cx_w
         cx_leave_arm(&arm, is_there == CX_ALWAYS && only_returns(ending, w), w);
         if (own != CX_NOUGHT) {
             ending = cx_if(condition, own, ending, f);
-            going = carries_on(ending, w);
+            going = cx_carries_on(ending, w);
         }
     }
     return ending;
@@ -200,8 +200,10 @@ walk_for(const cx_node *loop, cx_walker *w)
         return ending;
     if (runs == NULL || cx_runs_of((cx_symbolic){.flat = CX_VOID, runs}, w) == NULL)
         return CX_VOID;
-    if (cx_reduce_loop(loop, runs, w))
+    if (cx_reduce_loop(loop, runs, w) || cx_scan_draws(loop, runs, w))
         return CX_NOUGHT;
+    if (cx_stop_loop(&ending, loop, runs, w))
+        return resume(ending, CX_BREAKS, w);
     for (size_t i = 0; i < runs->count; i++)
         repeats = repeats || cx_most_copies(runs->runs[i].copies, w) > 1;
     if ((!repeats && cx_is_in_order(runs, w)) || !cx_scan_loop(&ending, loop, runs, w)) {
@@ -211,11 +213,20 @@ walk_for(const cx_node *loop, cx_walker *w)
     return resume(ending, CX_BREAKS, w);
 }
 
-static cx_diagram
-walk_return(const cx_node *node, cx_walker *w)
+static bool
+is_exit_of(const cx_node *exit, const cx_node *node)
 {
-    cx_symbolic result = cx_walk(node->first, w);
+    if (exit->kind == CX_NODE_BREAK && (node->kind == CX_NODE_FOR || node->kind == CX_NODE_WHILE))
+        return false;
+    for (const cx_node *child = node->first; child != NULL; child = child->next)
+        if (child->kind >= CX_NODE_BLOCK && is_exit_of(exit, child))
+            return true;
+    return node == exit;
+}
 
+static cx_diagram
+leave_with(cx_symbolic result, cx_walker *w)
+{
     for (size_t i = 0; i < w->definition->variable_count; i++)
         w->cells[i] = (cx_cell){.value = cx_flat(CX_VOID)};
     w->cells[w->definition->variable_count] = (cx_cell){.value = result};
@@ -234,11 +245,15 @@ walk_statement(const cx_node *node, cx_walker *w)
         return walk_while(node, w);
     case CX_NODE_FOR:
         return walk_for(node, w);
-    case CX_NODE_BREAK:
     case CX_NODE_CONTINUE:
-        return cx_integer_leaf(node->kind == CX_NODE_BREAK ? CX_BREAKS : CX_CONTINUES);
+        return cx_integer_leaf(CX_CONTINUES);
+    case CX_NODE_BREAK:
     case CX_NODE_RETURN:
-        return walk_return(node, w);
+        if (w->replay != NULL && w->replay->rehearsed != NULL &&
+            is_exit_of(node, w->replay->rehearsed))
+            return leave_with(cx_flat(CX_VOID), w);
+        return node->kind == CX_NODE_BREAK ? cx_integer_leaf(CX_BREAKS)
+                                           : leave_with(cx_walk(node->first, w), w);
     case CX_NODE_ASSIGN:
         walk_assignment(node, w);
         break;

@@ -20,7 +20,8 @@ find_slopes(int64_t *slopes, cx_diagram d, const cx_forest *f)
         cx_diagram first = cx_child(d, 0, f);
         int64_t slope = cx_offset_of(cx_child(d, 1, f)) - cx_offset_of(first);
 
-        if (f->stocks[hand->stock].slot != CX_UNSET || node->arity != hand->size + 1)
+        if (f->stocks[hand->stock].slot != CX_UNSET || hand->is_open ||
+            node->arity != hand->size + 1)
             return false;
         for (int64_t copies = 1; copies <= hand->size; copies++)
             if (cx_child(d, (size_t)copies, f) != cx_shifted(first, slope * copies))

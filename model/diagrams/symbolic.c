@@ -2,7 +2,7 @@
 #include "model/diagrams/walker.h"
 #include "model/values/lump.h"
 
-enum { FIRST_REVIEW = 1500000, REVIEW_GROWTH = 4, OTHER_LAYOUT_SHARE = 3 };
+enum { FIRST_REVIEW = 1500000, REVIEW_GROWTH = 4, OTHER_LAYOUT_SHARE = 3, OVERTIME = 4 };
 
 static void try_other_layouts(cx_forest *f);
 
@@ -160,14 +160,15 @@ try_within(uint64_t steps, cx_symbolic_task *task, cx_machine *m)
 {
     cx_heap *heap = &m->store.heap;
     cx_ctx *ctx = heap->ctx;
-    uint64_t limit = ctx->limits[CX_LIMIT_STEPS];
+    uint64_t limit = cx_start_trial(steps, ctx), spare = (limit - ctx->limits[CX_LIMIT_STEPS]) / 2;
     cx_ref law = CX_NONE;
     cx_halt halt;
 
-    ctx->limits[CX_LIMIT_STEPS] = ctx->steps + FLINT_MIN(steps, limit - ctx->steps);
-    ctx->next_poll = ctx->steps;
+    task->last_step =
+        ctx->limits[CX_LIMIT_STEPS] +
+        (task->keeps_layout ? 0 : FLINT_MIN(spare, cx_saturating_mul(OVERTIME, steps)));
     halt = refine(&law, task, m);
-    ctx->limits[CX_LIMIT_STEPS] = limit;
+    cx_end_trial(limit, ctx);
     if (halt == CX_RUNNING)
         return law;
     if (halt == CX_FAILED && wants_classes(heap) && task->may_request) {

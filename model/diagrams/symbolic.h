@@ -1,7 +1,7 @@
 /* Solving a query by running its code once, on values that are decision diagrams.
  *
  * This never lists hands, so it suits rules that only count, sort, filter or compare large ones. It
- * may decline any query, and has no loop that draws for ever. */
+ * may decline any query, and has no loop that could draw for ever. */
 #ifndef CX_MODEL_SYMBOLIC_H
 #define CX_MODEL_SYMBOLIC_H
 
@@ -35,10 +35,12 @@ typedef struct {
     bool has_rules;        /* of its own, by which it divides its decks */
     cx_refs kept;          /* those rules, and whatever its owner adds once it has been tried */
     cx_dict unrolled;      /* the loops that must run round by round */
+    uint64_t last_step;    /* of the present turn, if it goes into overtime */
     uint64_t hands, nodes; /* of the last attempt */
 } cx_symbolic_task;
 
-/* The law, as cx_pmf_as_list gives it, or CX_DECLINED if these many steps do not find it. */
+/* The law, as cx_pmf_as_list gives it, or CX_DECLINED if these many steps do not find it. A turn
+ * that is near its end may take a few times as many, since the next would start afresh. */
 cx_ref cx_solve_symbolically(cx_symbolic_task *task, uint64_t steps, cx_machine *m);
 
 void cx_symbolic_task_clear(cx_symbolic_task *task, cx_heap *heap);

@@ -50,9 +50,13 @@ struct cx_runs {
     unsigned depth; /* of the runs within its items */
     cx_diagram size;
     cx_doubt *doubt;
-    cx_ref blurred;       /* the lumps that leave the copies unknown, but for 0; or CX_NONE */
-    cx_runs *whole;       /* the bag whose sub-bags it is, until they are made */
-    int64_t sub_bag_size; /* or -1 for all */
+
+    /* Unless it is CX_NONE, the copies are unknown but for 0, and so is the order. It holds the
+     * lumps that are the cause, or the handle of the loop. */
+    cx_ref blurred;
+
+    cx_runs *whole;                   /* the bag whose sub-bags it is, until they are made */
+    int64_t sub_bag_size;             /* or -1 for all */
     struct cx_deferred_set *deferred; /* that it stands for, with no runs of its own */
 };
 
@@ -77,8 +81,10 @@ typedef struct cx_guard {
 typedef struct {
     const cx_node *loop;
     cx_stock stock;
-    size_t item;
+    cx_diagram item;
     bool is_probing, has_drawn;
+    const cx_node *rehearsed; /* or NULL: a body of which only the paths that go on are wanted */
+    cx_diagram path;          /* on which a probe of such a body draws */
 } cx_replay;
 
 typedef struct {
@@ -136,6 +142,13 @@ static inline bool
 cx_is_running(const cx_walker *w)
 {
     return w->forest.halt == CX_RUNNING;
+}
+
+static inline void
+cx_allow_overtime(cx_walker *w)
+{
+    if (w->experiment->outer == NULL && w->experiment->case_count == 0 && cx_is_running(w))
+        w->forest.heap->ctx->limits[CX_LIMIT_STEPS] = w->task->last_step;
 }
 
 static inline cx_symbolic
@@ -337,6 +350,10 @@ bool cx_leave_to_machine(cx_symbolic *res, const cx_node *node, cx_walker *w);
 enum { CX_RETURNS = -1, CX_CARRIES_ON = 0, CX_CONTINUES = 1, CX_BREAKS = 2 };
 
 cx_diagram cx_walk_statement(const cx_node *node, cx_walker *w);
+cx_diagram cx_carries_on(cx_diagram ending, cx_walker *w);
+
+/* A loop's body where the condition holds, and a break elsewhere. */
+cx_diagram cx_walk_round(const cx_node *loop, cx_diagram condition, cx_walker *w);
 void cx_bind_item(const cx_node *names, cx_symbolic item, cx_walker *w);
 
 /* rounds.c */
@@ -360,7 +377,19 @@ cx_symbolic cx_walk_comprehension(const cx_node *node, cx_walker *w);
 /* searches.c, reductions.c and scans.c: each runs a for statement if it can, and says so. */
 bool cx_search_loop(cx_diagram *ending, const cx_node *loop, const cx_runs *runs, cx_walker *w);
 bool cx_reduce_loop(const cx_node *loop, cx_runs *runs, cx_walker *w);
+bool cx_scan_draws(const cx_node *loop, cx_runs *runs, cx_walker *w);
 bool cx_scan_loop(cx_diagram *ending, const cx_node *loop, cx_runs *runs, cx_walker *w);
+
+/* stopping.c: the same for a loop that draws once a round. items is NULL for a while statement. */
+bool cx_stop_loop(cx_diagram *ending, const cx_node *loop, cx_runs *items, cx_walker *w);
+
+/* induction.c */
+
+/* As cx_with_one_more. The result no longer knows which cards it shares with other values. */
+cx_symbolic cx_for_one_more(cx_symbolic value, size_t variable, cx_walker *w);
+
+/* Whether two values may be different words where the condition holds. */
+bool cx_may_differ(cx_symbolic a, cx_symbolic b, cx_diagram condition, cx_walker *w);
 
 /* draws.c */
 cx_symbolic cx_walk_chance(const cx_node *call, const cx_symbolic *arguments, cx_walker *w);
@@ -368,6 +397,10 @@ cx_symbolic cx_draw_from_law(cx_ref law, cx_walker *w);
 
 /* The bag of a hand. */
 cx_runs *cx_draw_hand(cx_stock stock, int64_t size, cx_walker *w);
+
+/* The index of an open hand, and a card from its source whose variables lie beside its own. */
+size_t cx_open_hand(cx_stock stock, cx_walker *w);
+cx_diagram cx_draw_beside(size_t hand, cx_walker *w);
 
 /* Whether the value is a shuffled pile that has been drawn from, which the machine cannot see. */
 bool cx_is_drawn_from(cx_symbolic value, const cx_walker *w);

@@ -101,6 +101,7 @@ take_turn(cx_race *rival, uint64_t allowance, cx_machine *m)
     m->rival = NULL;
     law = cx_solve_symbolically(&rival->task, FLINT_MIN(allowance, left - left / 8), m);
     m->rival = innermost;
+    rival->allowance = FLINT_MAX(allowance, (steps_so_far(m) - start) / 2);
     innermost->root->others_steps += steps_so_far(m) - start;
     if (innermost != innermost->root)
         innermost->others_steps += steps_so_far(m) - start;
@@ -163,7 +164,7 @@ cx_let_diagrams_try(uint64_t sure, uint64_t likely, cx_machine *m)
             rival->allowance < ctx->limits[CX_LIMIT_STEPS] - ctx->steps) {
             if (take_turn(rival, earned, m) == CX_NONE)
                 return cx_status_of(CX_NONE, &m->store.heap);
-            due = GROWTH * earned;
+            due = GROWTH * rival->allowance;
         }
         if (rival->law != CX_NONE) {
             m->next_turn = 0;

@@ -38,22 +38,6 @@ typedef struct {
     bool is_done;
 } plan;
 
-uint64_t
-cx_start_trial(uint64_t steps, cx_ctx *ctx)
-{
-    uint64_t limit = ctx->limits[CX_LIMIT_STEPS];
-
-    ctx->limits[CX_LIMIT_STEPS] = ctx->steps + FLINT_MIN(steps, limit - ctx->steps);
-    ctx->next_poll = ctx->steps;
-    return limit;
-}
-
-void
-cx_end_trial(uint64_t limit, cx_ctx *ctx)
-{
-    ctx->limits[CX_LIMIT_STEPS] = limit;
-}
-
 bool
 cx_forgive(cx_status status, cx_machine *m)
 {
@@ -227,7 +211,8 @@ use_symbols(plan *p)
     return status;
 }
 
-/* A sweep cannot wait its turn, so symbols get theirs at a call that has many outcomes. */
+/* A sweep cannot wait its turn, so symbols get theirs at a call that has many outcomes, unless
+ * those are hands. */
 static cx_status
 summarise_in_sweep(cx_ref *law, const cx_instruction *at, cx_solver *solver)
 {
@@ -235,7 +220,8 @@ summarise_in_sweep(cx_ref *law, const cx_instruction *at, cx_solver *solver)
     cx_status status = cx_find_summary(law, at, solver);
 
     if (status != CX_OK || *law == CX_UNSET || cx_length(*law) < WIDE_LAW || !p->tries_symbols ||
-        solver != p->solver || solver->heap->ctx->steps - p->first_step < p->allowance)
+        cx_is_bag(cx_items(*law)[1]) || solver != p->solver ||
+        solver->heap->ctx->steps - p->first_step < p->allowance)
         return status;
     status = use_symbols(p);
     return status == CX_OK && p->is_done ? cx_fail(solver->heap->ctx, CX_EUNSOLVED, "solved")

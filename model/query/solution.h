@@ -129,10 +129,6 @@ typedef enum {
  * a complete or cut pmf. */
 cx_status cx_solve_query(cx_purpose purpose, const cx_inquiry *inquiry);
 
-/* Limits the work to this many further steps, and returns the limit to restore. */
-uint64_t cx_start_trial(uint64_t steps, cx_ctx *ctx);
-void cx_end_trial(uint64_t limit, cx_ctx *ctx);
-
 /* Forgets a failure so that another method may try, unless it is an interruption or a request. */
 bool cx_forgive(cx_status status, cx_machine *m);
 
