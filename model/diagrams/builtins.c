@@ -386,7 +386,7 @@ cx_walk_builtin(const cx_node *node, const cx_symbolic *arguments, size_t count,
     for (size_t j = 0; j < count; j++) {
         if (arguments[j].runs == NULL && arguments[j].flat == CX_VOID)
             return arguments[j];
-        has_runs = has_runs || (arguments[j].runs != NULL && !cx_is_deferred_set(arguments[j]));
+        has_runs = has_runs || (arguments[j].runs != NULL && !cx_is_true_set(arguments[j]));
         are_integral = are_integral && cx_is_integral(arguments[j].flat, &w->forest);
     }
     while (i < CX_COUNT(rules) && strcmp(rules[i].name, node->builtin->name) != 0)

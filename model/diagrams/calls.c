@@ -1,6 +1,6 @@
 /* Calls, and leaving to the machine what it does better: work on constants, and on one value that
  * is no integer. */
-#include "model/diagrams/walker.h"
+#include "model/diagrams/sets.h"
 #include "model/values/lump.h"
 
 typedef struct {
@@ -88,7 +88,7 @@ cx_leave_to_machine(cx_symbolic *res, const cx_node *node, cx_walker *w)
         if (unset != CX_NEVER || (node->kind == CX_NODE_BAG && values[i].source != NULL))
             return false;
         if (cx_is_query(node) ||
-            (cx_is_deferred_set(values[i]) && !asks_for_members(node, function->sources[i])))
+            (cx_is_true_set(values[i]) && !asks_for_members(node, function->sources[i])))
             values[i] = cx_flat(cx_flatten(values[i], w));
     }
     if (!suits_machine(values, function->parameter_count, cx_is_query(node), w))

@@ -104,11 +104,8 @@ cx_is_member(cx_symbolic item, cx_symbolic collection, cx_walker *w)
 
     if (is_void(item) || is_void(collection))
         return CX_VOID;
-    if (cx_is_deferred_set(collection)) {
-        item = cx_flat(cx_flatten(item, w));
-        collection = cx_flat(
-            cx_members_among(collection.runs->deferred, cx_list_leaves(item.flat, &w->forest), w));
-    }
+    if (cx_is_deferred_set(collection))
+        collection.runs = cx_members_like(cx_flatten(item, w), collection.runs->deferred, w);
     if ((item.runs != NULL || collection.runs != NULL) &&
         (runs = cx_support_of(collection, w)) != NULL)
         return cx_count_in(runs, item, true, w);

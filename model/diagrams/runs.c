@@ -138,7 +138,7 @@ cx_flatten(cx_symbolic value, cx_walker *w)
     if (value.runs == NULL)
         return value.flat;
     if (cx_is_deferred_set(value))
-        return cx_members_among(value.runs->deferred, CX_UNSET, w);
+        return cx_whole_set(value.runs->deferred, w);
     if ((runs = cx_runs_of(value, w)) == NULL ||
         (operands = cx_walker_alloc(2 * runs->count, sizeof *operands, w)) == NULL)
         return CX_VOID;

@@ -60,6 +60,9 @@ add_successors(const cx_ref *sets, search *s)
             return false;
         s->has_repeats =
             s->has_repeats || cx_is_list(sets[i]) || cx_size(sets[i]) != (int64_t)cx_kinds(sets[i]);
+        if (cx_flags_of(sets[i]) != 0)
+            return cx_goes_on(cx_status_of(cx_request_detail(sets[i], s->f->heap), s->f->heap),
+                              s->f);
         while (cx_next_entry(&entry, &position, sets[i]))
             if ((s->type |= cx_member_type(entry.item)) == CLASHING_TYPE ||
                 !add_successor((cx_member){cx_small((int64_t)i), entry.item}, s))
@@ -180,8 +183,11 @@ find_automaton(cx_set_automaton *a, search *s, cx_walker *w)
     a->successors = keep(s->successors, s->successor_count, sizeof *s->successors, w);
     a->type = s->type;
     a->loop = s->has_repeats ? loop->loop : NULL;
-    for (size_t i = 1; i < a->member_count && cx_is_running(w); i++)
+    a->copies = cx_walker_alloc(a->member_count, sizeof *a->copies, w);
+    for (size_t i = 1; i < a->member_count && cx_is_running(w); i++) {
         cx_leaf(a->members[i].value, s->f);
+        a->copies[i] = CX_VOID;
+    }
     return cx_is_running(w);
 }
 

@@ -1,20 +1,24 @@
-/* Reading a deferred set: the subset construction, working back from the members that are asked
+/* Reading a deferred set: the subset construction, working back from the member that is asked
  * for.
  *
  * A stage is a run, with the rounds that are left if the hand's size is known. A member is useful
- * at a stage if some rounds from there on lead it to one that is asked for, and a state keeps no
- * others. If one member is asked for and all rounds lead to it, the state need not go on. */
+ * at a stage if some rounds from there on lead it to that one, and a state keeps no others. It is
+ * sure if all rounds do, and a state that holds it need not go on. */
 #include "model/diagrams/sets.h"
 
 #include <string.h>
 
-enum { MOST_COUNTED_ROUNDS = 64, EMPTY = 0, FOUND = 1 };
+enum { MOST_COUNTED_ROUNDS = 64, WHOLE = 0 };
+
+/* The states that need no words. */
+enum { EMPTY, FOUND };
 
 /* A state's words. Its bits follow, and the first two are not part of its key. */
 enum { STATE_AGAIN, STATE_ONWARD, STATE_STAGE, STATE_BITS };
 
 typedef struct {
     const cx_set_automaton *automaton;
+    size_t wanted;  /* a member, or WHOLE */
     size_t *order;  /* of the runs */
     size_t columns; /* stages for each run, by the rounds left; 1 if those are not counted */
     size_t width;   /* of a set of members, in words */
@@ -22,7 +26,6 @@ typedef struct {
     uint64_t *states, *key;
     size_t capacity;
     cx_hash_table index;
-    cx_ref found; /* the value that is asked for, if it is the only one */
     cx_forest *f;
 } question;
 
@@ -92,26 +95,20 @@ work_back(uint64_t *table, size_t stage, bool is_least, const question *q)
     }
 }
 
-/* Returns how many members are asked for. No true hand ends with rounds left. */
-static size_t
-mark_wanted(const cx_deferred_set *set, const cx_dict *values, question *q)
+/* No true hand ends with rounds left, so any member is sure there. */
+static void
+mark_wanted(const cx_deferred_set *set, question *q)
 {
     const cx_set_automaton *a = q->automaton;
-    size_t end = a->runs->count * q->columns * q->width, count = 0;
+    size_t end = a->runs->count * q->columns * q->width;
 
-    for (size_t i = 1; i < a->member_count; i++) {
-        if (a->members[i].set == set->index &&
-            (values == NULL || cx_dict_find(values, &a->members[i].value) != NULL)) {
-            set_member(q->useful + end, i, true);
-            q->found = a->members[i].value;
-            count++;
-        }
-    }
-    if (count == 1) {
+    for (size_t i = 1; i < a->member_count; i++)
+        set_member(q->useful + end, i,
+                   q->wanted == WHOLE ? a->members[i].set == set->index : i == q->wanted);
+    if (q->wanted != WHOLE) {
         memset(q->sure + end, UINT8_MAX, q->columns * q->width * sizeof *q->sure);
         memcpy(q->sure + end, q->useful + end, q->width * sizeof *q->sure);
     }
-    return count;
 }
 
 static uint64_t *
@@ -200,15 +197,14 @@ make_set(size_t state, const question *q, cx_heap *heap)
 {
     size_t mark = cx_mark(heap);
 
-    if (state == FOUND)
-        cx_push(q->found, heap);
     for (size_t i = 0; i < q->width && state > FOUND; i++)
         for (uint64_t word = words_of(state, q)[STATE_BITS + i]; word != 0; word &= word - 1)
             cx_push(q->automaton->members[64 * i + (size_t)__builtin_ctzll(word)].value, heap);
     return cx_pop_set(mark, heap);
 }
 
-/* From a state, a run's copies and its place in the order. After the last, the state is its set. */
+/* From a state, a run's copies and its place in the order. After the last, the state is the whole
+ * set, or else EMPTY or FOUND, which are the member's copies. */
 static cx_ref
 advance(const cx_ref *values, const void *data, cx_heap *heap)
 {
@@ -220,7 +216,7 @@ advance(const cx_ref *values, const void *data, cx_heap *heap)
     state = follow(state, STATE_ONWARD, q);
     if (q->f->halt != CX_RUNNING)
         return CX_NONE;
-    return (size_t)cx_small_value(values[2]) + 1 < q->automaton->runs->count
+    return q->wanted != WHOLE || (size_t)cx_small_value(values[2]) + 1 < q->automaton->runs->count
                ? cx_small((int64_t)state)
                : make_set(state, q, heap);
 }
@@ -276,17 +272,17 @@ choose_order(question *q)
 }
 
 static cx_diagram
-answer(const cx_deferred_set *set, const cx_dict *values, question *q, cx_walker *w)
+answer(const cx_deferred_set *set, question *q, cx_walker *w)
 {
     const cx_set_automaton *a = q->automaton;
     cx_runs *runs = cx_new_runs(false, w);
-    bool is_single = mark_wanted(set, values, q) == 1;
 
+    mark_wanted(set, q);
     choose_order(q);
     for (size_t place = a->runs->count; place-- > 0 && cx_is_running(w);) {
         for (size_t stage = place * q->columns; stage < (place + 1) * q->columns; stage++) {
             work_back(q->useful, stage, true, q);
-            if (is_single)
+            if (q->wanted != WHOLE)
                 work_back(q->sure, stage, false, q);
         }
     }
@@ -298,103 +294,104 @@ answer(const cx_deferred_set *set, const cx_dict *values, question *q, cx_walker
                         w);
 }
 
-/* values is NULL for all. */
 static cx_diagram
-ask(cx_deferred_set *set, const cx_dict *values, cx_walker *w)
+ask(const cx_deferred_set *set, size_t wanted, cx_walker *w)
 {
     const cx_set_automaton *a = set->automaton;
-    int64_t rounds = cx_is_integer_leaf(a->size) && values != NULL ? cx_offset_of(a->size) : 0;
-    question q = {a, .columns = rounds > MOST_COUNTED_ROUNDS ? 1 : (size_t)rounds + 1,
+    int64_t rounds = cx_is_integer_leaf(a->size) && wanted != WHOLE ? cx_offset_of(a->size) : 0;
+    question q = {a, wanted, .columns = rounds > MOST_COUNTED_ROUNDS ? 1 : (size_t)rounds + 1,
                   .width = (a->member_count + 63) / 64, .f = &w->forest};
     size_t words = (a->runs->count + 1) * q.columns * q.width;
     cx_ctx *ctx = q.f->heap->ctx;
     cx_diagram members = CX_VOID;
 
-    if (set->whole != CX_VOID || !cx_is_running(w))
-        return set->whole;
     q.order = cx_walker_alloc(a->runs->count, sizeof *q.order, w);
     q.useful = cx_alloc(2 * words + STATE_BITS + q.width, sizeof *q.useful, ctx);
     if (cx_goes_on(q.useful == NULL ? CX_ELIMIT : CX_OK, q.f)) {
         q.sure = q.useful + words;
         q.key = q.sure + words;
-        members = answer(set, values, &q, w);
+        members = answer(set, &q, w);
     }
     cx_hash_clear(&q.index, ctx);
     cx_free(q.states, ctx);
     cx_free(q.useful, ctx);
-    set->whole = values == NULL ? members : CX_VOID;
     return members;
-}
-
-static bool
-add_value(cx_dict *values, cx_ref value, cx_forest *f)
-{
-    size_t row;
-
-    return cx_goes_on(cx_dict_add(&row, values, &value, f->heap), f);
 }
 
 cx_diagram
-cx_members_among(cx_deferred_set *set, cx_ref values, cx_walker *w)
+cx_whole_set(cx_deferred_set *set, cx_walker *w)
 {
-    bool are_alike = values != CX_UNSET && values != CX_NONE;
-    cx_dict wanted = {.width = 1};
-    cx_diagram members;
-
-    for (size_t i = 0; are_alike && i < cx_length(values); i++) {
-        cx_ref value = cx_items(values)[i];
-
-        if (cx_flags_of(value) != 0)
-            cx_leaf(cx_request_detail(value, w->forest.heap), &w->forest);
-        are_alike = cx_is_running(w) && cx_member_type(value) == set->automaton->type &&
-                    add_value(&wanted, value, &w->forest);
-    }
-    if (!are_alike && set->automaton->loop != NULL)
+    if (set->automaton->loop != NULL)
         cx_unroll(set->automaton->loop, w);
-    members = ask(set, are_alike ? &wanted : NULL, w);
-    cx_dict_clear(&wanted, w->forest.heap);
-    return members;
+    if (set->whole == CX_VOID && cx_is_running(w))
+        set->whole = ask(set, WHOLE, w);
+    return set->whole;
+}
+
+static void
+append_member(cx_runs *runs, size_t member, const cx_deferred_set *set, cx_walker *w)
+{
+    const cx_set_automaton *a = set->automaton;
+
+    if (a->copies[member] == CX_VOID && cx_is_running(w))
+        a->copies[member] = ask(set, member, w);
+    cx_append_run(runs,
+                  (cx_item_run){.item = cx_flat(cx_leaf(a->members[member].value, &w->forest)),
+                                a->copies[member]},
+                  w);
+}
+
+/* A value of another type must meet every member, to fail as it would. */
+cx_runs *
+cx_members_like(cx_diagram item, const cx_deferred_set *set, cx_walker *w)
+{
+    const cx_set_automaton *a = set->automaton;
+    cx_ref values = cx_list_leaves(item, &w->forest);
+    cx_runs *runs = cx_new_runs(false, w);
+
+    for (size_t i = 1; i < a->member_count && cx_is_running(w); i++) {
+        bool is_like = false;
+
+        for (size_t j = 0; j < cx_length(values) && !is_like; j++)
+            is_like = cx_items(values)[j] == a->members[i].value ||
+                      cx_member_type(cx_items(values)[j]) != a->type;
+        if (cx_goes_on(cx_charge(cx_length(values), w->forest.heap->ctx), &w->forest) && is_like &&
+            a->members[i].set == set->index)
+            append_member(runs, i, set, w);
+    }
+    return runs;
 }
 
 /* A member on which the filter may fail is kept, for the loop to find out whether it does. */
-static cx_diagram
-find_passing(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w)
+static bool
+may_pass(cx_ref member, const cx_node *filter, int variable, cx_walker *w)
 {
-    const cx_set_automaton *a = set->automaton;
-    cx_dict wanted = {.width = 1};
-    cx_diagram members;
     cx_cell *cells;
+    cx_diagram truth;
 
-    if ((cells = cx_copy_cells(w)) == NULL)
-        return CX_VOID;
-    for (size_t i = 1; i < a->member_count && cx_is_running(w); i++) {
-        cx_diagram truth;
-
-        if (a->members[i].set != set->index)
-            continue;
-        w->cells[variable] = (cx_cell){.value = cx_flat(cx_leaf(a->members[i].value, &w->forest))};
-        truth = cx_as_condition(cx_walk(filter, w), w);
-        cx_overlook_error(w);
-        cx_restore_cells(cells, w);
-        if (truth != CX_NEVER)
-            add_value(&wanted, a->members[i].value, &w->forest);
-    }
-    members = ask(set, &wanted, w);
-    cx_dict_clear(&wanted, w->forest.heap);
+    if (filter == NULL || filter->random || (cells = cx_copy_cells(w)) == NULL)
+        return true;
+    w->cells[variable] = (cx_cell){.value = cx_flat(cx_leaf(member, &w->forest))};
+    truth = cx_as_condition(cx_walk(filter, w), w);
+    cx_overlook_error(w);
+    cx_restore_cells(cells, w);
     cx_free(cells, w->forest.heap->ctx);
-    return members;
+    return truth != CX_NEVER;
 }
 
 cx_runs *
-cx_list_members(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w)
+cx_list_members(const cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w)
 {
-    cx_diagram members = filter == NULL || filter->random ? ask(set, NULL, w)
-                                                          : find_passing(set, filter, variable, w);
-    cx_runs *runs = cx_support_of(cx_flat(members), w);
+    const cx_set_automaton *a = set->automaton;
+    cx_runs *runs = cx_new_runs(false, w);
 
-    if (runs != NULL && set->automaton->loop != NULL) {
-        runs->blurred = cx_handle(set->automaton->loop);
+    for (size_t i = 1; i < a->member_count && cx_is_running(w); i++)
+        if (a->members[i].set == set->index && may_pass(a->members[i].value, filter, variable, w))
+            append_member(runs, i, set, w);
+    runs = cx_as_bag(runs, false, w);
+    if (a->loop != NULL) {
+        runs->blurred = cx_handle(a->loop);
         runs->is_bag = !set->is_list;
     }
-    return runs;
+    return cx_is_running(w) ? runs : NULL;
 }

@@ -22,7 +22,9 @@ typedef struct {
     size_t member_count, first_count;
     const uint32_t *starts; /* of the successors, by member and run */
     const uint32_t *successors;
-    unsigned type;      /* of the values, as cx_member_type gives it */
+    cx_diagram
+        *copies;   /* of each member after the loop, as 0 or 1; CX_VOID until it is asked for */
+    unsigned type; /* of the values, as cx_member_type gives it */
     bool is_order_free; /* any two items commute */
     const cx_node
         *loop; /* to run plainly, if copies or order are read; NULL if they are true sets */
@@ -34,6 +36,13 @@ typedef struct cx_deferred_set {
     bool is_list;
     cx_diagram whole; /* CX_VOID until it is made */
 } cx_deferred_set;
+
+/* Whether the value is a deferred set that can be made as a whole. */
+static inline bool
+cx_is_true_set(cx_symbolic value)
+{
+    return cx_is_deferred_set(value) && value.runs->deferred->automaton->loop == NULL;
+}
 
 /* 1 for a number, 2 for a list of numbers, and 3 for what might clash with either. */
 unsigned cx_member_type(cx_ref value);
@@ -60,12 +69,14 @@ cx_symbolic cx_defer_subset_sums(cx_runs *bag, cx_walker *w); /* CX_VOID if they
 
 /* set_questions.c */
 
-/* A deferred set, or as much of it as tells whether it holds each of a list of values. With
- * CX_UNSET for those, it is the whole. */
-cx_diagram cx_members_among(cx_deferred_set *set, cx_ref values, cx_walker *w);
+cx_diagram cx_whole_set(cx_deferred_set *set, cx_walker *w);
+
+/* The runs of those members that may equal the item. */
+cx_runs *cx_members_like(cx_diagram item, const cx_deferred_set *set, cx_walker *w);
 
 /* Its runs, less some that fail a filter on the variable, if one is given. They may be blurred. */
-cx_runs *cx_list_members(cx_deferred_set *set, const cx_node *filter, int variable, cx_walker *w);
+cx_runs *cx_list_members(const cx_deferred_set *set, const cx_node *filter, int variable,
+                         cx_walker *w);
 
 /* linearity.c */
 
