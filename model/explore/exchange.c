@@ -361,6 +361,7 @@ cx_sweep_by_exchange(bool *is_done, cx_pmf *pmf, const cx_ref *arguments, cx_sol
 
     own.scales = &scales;
     own.counters = NULL;
+    own.control = NULL;
     own.arrive = arrive;
     own.data = &a;
     own.summarise = inline_call;

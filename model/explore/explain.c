@@ -1,5 +1,5 @@
 /* Telling the user where the states came from. */
-#include "model/explore/solver.h"
+#include "model/explore/reduce/control.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -45,10 +45,19 @@ cx_open_census(cx_solver *solver)
 }
 
 void
+cx_reset_census(cx_solver *solver)
+{
+    solver->states = 0;
+    for (size_t i = 0; solver->census != NULL && i < solver->function->merge_count; i++) {
+        free(solver->census[i].values);
+        solver->census[i] = (cx_census){0};
+    }
+}
+
+void
 cx_close_census(cx_solver *solver)
 {
-    for (size_t i = 0; solver->census != NULL && i < solver->function->merge_count; i++)
-        free(solver->census[i].values);
+    cx_reset_census(solver);
     cx_free(solver->census, solver->heap->ctx);
     solver->census = NULL;
 }
@@ -178,6 +187,8 @@ cx_explain(const char *method, const cx_solver *solver)
     if (!start_explanation(solver))
         return;
     fprintf(notes->stream, "  states: %" PRIu64 ", %s\n", solver->states, method);
+    if (solver->control != NULL && solver->control->stage == CX_READY)
+        fprintf(notes->stream, "  cards that can no longer change the outcome count as one kind\n");
     explain_counters(notes->stream, solver);
     for (size_t shown = 0; shown < SHOWN_LINES; shown++) {
         size_t largest = 0;

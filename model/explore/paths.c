@@ -1,4 +1,5 @@
 /* Running from a state to the states that follow it. */
+#include "model/explore/reduce/control.h"
 #include "model/explore/rival.h"
 #include "model/explore/solver.h"
 #include "model/values/form.h"
@@ -104,6 +105,9 @@ cx_arrive_at_merge(const cx_point *point, const fmpz_t numerator, cx_solver *sol
         (solver->counters != NULL &&
          (status = abstract_counters(&map, key, live, solver)) != CX_OK))
         return status;
+    if (solver->control != NULL && solver->control->stage == CX_READY &&
+        (status = cx_simplify_state(point->index, key, solver)) != CX_OK)
+        return status;
     return solver->arrive(solver, point->index, key, map, numerator);
 }
 
@@ -166,6 +170,9 @@ cx_expand(size_t merge, const cx_ref *key, cx_solver *solver)
 
     if (solver->heap->ctx->steps >= solver->next_review &&
         (status = cx_review(merge, key, solver)) != CX_OK)
+        return status;
+    if (solver->control != NULL && !solver->is_scout &&
+        (status = cx_watch_states(merge, key, solver)) != CX_OK)
         return status;
     solver->states++;
     solver->merge = merge;

@@ -76,6 +76,7 @@ follow_paths(size_t merge, const cx_ref *key, uint64_t steps, const cx_solver *s
 
     scout.arrive = choose_arrival;
     scout.data = &p;
+    scout.is_scout = true;
     scout.next_review = UINT64_MAX;
     while (status == CX_OK && cx_mark(heap) <= p.slot)
         status = cx_refs_append(&heap->stack, start, heap);

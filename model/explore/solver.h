@@ -81,6 +81,8 @@ struct cx_solver {
     bool swaps_names;
     cx_pooling pooling;
     cx_replays *replays;
+    struct cx_control *control; /* or NULL */
+    bool is_scout;              /* it is a copy that only looks ahead */
     uint64_t states;
     uint64_t first_step, next_review;
     uint64_t waiting; /* states of the present merge that have yet to be expanded */
@@ -218,6 +220,7 @@ cx_status cx_sweep_by_exchange(bool *is_done, cx_pmf *pmf, const cx_ref *argumen
 
 /* explain.c */
 cx_status cx_open_census(cx_solver *solver);
+void cx_reset_census(cx_solver *solver);
 void cx_close_census(cx_solver *solver);
 cx_status cx_take_census(size_t merge, const cx_dict *states, cx_solver *solver);
 void cx_explain(const char *method, const cx_solver *solver);

@@ -56,7 +56,8 @@ enum {
     CX_SAVING_REPLAYS = 1 << 13,
     CX_SAVING_COLUMNS = 1 << 15,
     CX_SAVING_PATIENCE = 1 << 14, /* what pays only in a large attempt waits for one */
-    CX_SAVING_ALL = (1 << 16) - 1,
+    CX_SAVING_CONTROL = 1 << 16,
+    CX_SAVING_ALL = (1 << 17) - 1,
     CX_SAVING_STATES_FIRST = 128, /* without it, the diagrams go before the explicit states */
 };
 

@@ -1,6 +1,7 @@
 /* Choosing the method that answers a query. The methods are listed at the end. No one can tell
  * beforehand whether a model's states have an end, so they take turns, with an allowance of work
  * that grows from round to round. */
+#include "model/explore/reduce/control.h"
 #include "model/explore/rival.h"
 #include "model/query/endless.h"
 #include "model/query/ranges.h"
@@ -33,6 +34,7 @@ typedef struct {
     cx_graph *graph; /* as far as it has been explored */
     uint64_t attempt_step;
     cx_refs thresholds;
+    cx_control control;
     bool has_tried_exchange, has_tried_cutting;
     const char *method; /* that is at work */
     bool is_done;
@@ -202,8 +204,7 @@ use_symbols(plan *p)
     p->allowance = FLINT_MIN(GROWTH * p->allowance, UINT64_MAX / GROWTH / GROWTH);
     if ((p->is_done = report.is_solved)) {
         solution->spent += is_own || report.is_infinite ? 0 : ctx->steps - p->first_step;
-        for (size_t i = 0; p->solver->census != NULL && i < p->solver->function->merge_count; i++)
-            p->solver->census[i].states = 0;
+        cx_reset_census(p->solver);
         p->solver->states = report.states;
         p->solver->counters = NULL;
         p->method = "solved with symbols";
@@ -329,6 +330,7 @@ cut_chain(plan *p)
     if (status != CX_OK || p->thresholds.count == 0)
         return status;
     solver->counters = NULL;
+    solver->control = NULL;
     solver->states = 0;
     drop_graph(CX_OK, p);
     return explore(&hooks, SIZE_MAX, UINT64_MAX, p);
@@ -398,10 +400,30 @@ notice_circle(cx_status status, plan *p)
     return cx_forgive(status, m) ? drop_graph(CX_OK, p) : status;
 }
 
+/* The method starts again once its states can be simplified. */
+static cx_status
+run_method(cx_status (*run)(plan *p), plan *p)
+{
+    cx_solver *solver = p->solver;
+    cx_machine *m = solver->m;
+    size_t registers = m->registers.count, opening = m->opening;
+    cx_status status = run(p);
+
+    if (p->control.stage == CX_JUST_READY && cx_forgive(status, m)) {
+        p->control.stage = CX_READY;
+        m->registers.count = registers;
+        m->opening = opening;
+        cx_reset_census(solver);
+        drop_graph(CX_OK, p);
+        status = run(p);
+    }
+    m->registers.count = registers;
+    return status;
+}
+
 static cx_status
 attempt(const cx_ref *arguments, cx_solver *solver, void *data)
 {
-    size_t registers = solver->m->registers.count;
     plan *p = data;
     cx_status status = CX_OK;
 
@@ -412,20 +434,23 @@ attempt(const cx_ref *arguments, cx_solver *solver, void *data)
     p->arguments = arguments;
     p->attempt_step = solver->heap->ctx->steps;
     p->is_done = p->has_tried_exchange = p->has_tried_cutting = false;
+    if (!is_call(p))
+        cx_open_control(&p->control, arguments, solver);
     for (size_t i = 0; status == CX_OK && !p->is_done; i = (i + 1) % CX_COUNT(methods)) {
         if (!methods[i].applies(p))
             continue;
         p->method =
             solver->function->cyclic || methods[i].run != chain ? methods[i].name : "swept forward";
         solver->method = p;
-        status = notice_circle(methods[i].run(p), p);
-        solver->m->registers.count = registers;
+        status = notice_circle(run_method(methods[i].run, p), p);
     }
     if (status == CX_OK)
         cx_explain(p->method, solver);
     else if (solver->heap->need == CX_NEED_NOTHING && solver->m->rival->law == CX_NONE)
         cx_take_last_census(p->graph, solver);
     cx_refs_close(&p->thresholds, solver->heap);
+    cx_close_control(&p->control, solver->heap);
+    solver->control = NULL;
     return drop_graph(status, p);
 }
 
