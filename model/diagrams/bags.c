@@ -22,7 +22,7 @@ static cx_origin *
 origin_of(const cx_item_run *run, cx_diagram value, cx_origin *otherwise, cx_walker *w)
 {
     const cx_runs *source = run->item.source;
-    cx_item_run whole = {.copies = CX_VOID};
+    cx_item_run whole = {.item = cx_flat(value), .copies = CX_VOID};
     size_t found = 0;
 
     if (source == NULL || run->copies != cx_integer_leaf(1))
@@ -149,19 +149,9 @@ cx_fullest_bag(const cx_runs *bag, int64_t most, cx_walker *w)
 }
 
 static bool
-lies_within(const cx_item_run *part, const cx_item_run *whole)
-{
-    const cx_origin *origin = part->origin;
-
-    while (origin != NULL && origin != whole->origin)
-        origin = origin->whole;
-    return origin != NULL;
-}
-
-static bool
 holds_cards_of(const cx_item_run *whole, const cx_item_run *part)
 {
-    return !whole->origin->is_plural && lies_within(part, whole);
+    return !whole->origin->is_plural && cx_lies_within(part->origin, whole->origin);
 }
 
 /* Copies may be compared if different words are different items, and if of two runs of one lump,
@@ -199,7 +189,8 @@ combine_runs(const cx_item_run *a, const cx_item_run *b, const void *rule, cx_wa
         if (a->origin == NULL || b->origin == NULL)
             return *a;
         copies = cx_minus(a->copies, b->copies, f);
-        return cx_part_of(a, lies_within(b, a) ? copies : cx_greater(copies, CX_NOUGHT, f), w);
+        return cx_part_of(
+            a, cx_lies_within(b->origin, a->origin) ? copies : cx_greater(copies, CX_NOUGHT, f), w);
     default:
         if (a->origin == NULL || b->origin == NULL)
             return a->origin == NULL ? *b : *a;
@@ -217,7 +208,7 @@ holds_all(const cx_runs *whole, const cx_runs *part)
     for (size_t i = 0; i < part->count; i++) {
         while (run < end && run->item.flat != part->runs[i].item.flat)
             run++;
-        if (run == end || !lies_within(part->runs + i, run))
+        if (run == end || !cx_lies_within(part->runs[i].origin, run->origin))
             return false;
     }
     return true;
@@ -229,6 +220,8 @@ cx_combine_bags(cx_bag_rule rule, cx_runs *a, cx_runs *b, cx_walker *w)
     bool is_sum = rule == CX_BAG_SUM;
     cx_runs *bag;
 
+    if (rule == CX_BAG_DIFFERENCE)
+        a = cx_unite_like(a, b, w);
     if (!is_sum)
         check_comparable(a, b, w);
     bag = cx_zip_bags(a, b, combine_runs, &rule, w);

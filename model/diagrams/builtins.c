@@ -71,9 +71,12 @@ walk_sum(const call *c)
 static cx_symbolic
 walk_extreme(const call *c)
 {
-    return c->count == 1
-               ? cx_picked_from(cx_extreme_of(c->node, c->runs, c->variant, c->w), c->runs)
-               : by_machine(c);
+    cx_runs *runs;
+
+    if (c->count > 1)
+        return by_machine(c);
+    runs = cx_unite_cohorts(c->runs, c->w);
+    return cx_picked_from(cx_extreme_of(c->node, runs, c->variant, c->w), runs);
 }
 
 static cx_symbolic
@@ -163,7 +166,7 @@ static cx_symbolic
 walk_end(const call *c)
 {
     cx_diagram count = cx_as_count(c->arguments[1], c->w);
-    cx_runs *bag = cx_as_bag(c->runs, false, c->w), *end;
+    cx_runs *bag = cx_unite_cohorts(cx_as_bag(c->runs, false, c->w), c->w), *end;
 
     /* Taking first lets the variables find their places from the right end. */
     end = cx_end_of_runs(bag, count, c->variant, c->w);

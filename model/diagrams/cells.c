@@ -138,16 +138,6 @@ cx_read_variable(size_t index, cx_walker *w)
     return value;
 }
 
-static cx_origin *
-shared_whole(cx_origin *a, const cx_origin *b)
-{
-    for (cx_origin *x = a; x != NULL; x = x->whole)
-        for (const cx_origin *y = b; y != NULL; y = y->whole)
-            if (x == y)
-                return x;
-    return NULL;
-}
-
 static cx_item_run
 merge_runs(const cx_item_run *a, const cx_item_run *b, const void *condition, cx_walker *w)
 {
@@ -157,7 +147,7 @@ merge_runs(const cx_item_run *a, const cx_item_run *b, const void *condition, cx
     if (a->origin == b->origin)
         return (cx_item_run){.item = a->item, copies, a->origin};
     if (a->origin != NULL && b->origin != NULL)
-        whole.origin = shared_whole(a->origin, b->origin);
+        whole.origin = cx_shared_whole(a->origin, b->origin);
     return cx_part_of(&whole, copies, w);
 }
 

@@ -159,7 +159,8 @@ cx_index_into(cx_symbolic list, cx_symbolic index, cx_walker *w)
     cx_diagram position;
 
     if (runs == NULL || runs->is_bag)
-        return cx_flat(lift_pair(find_item, NULL, list, index, w));
+        return cx_picked_from(cx_flat(lift_pair(find_item, NULL, list, index, w)),
+                              cx_column_of(list.source, index.flat, w));
     if ((position = valid_index(runs, index, w)) == CX_VOID)
         return cx_flat(CX_VOID);
     if (runs->doubt != NULL && runs->doubt->loop != NULL)

@@ -157,15 +157,18 @@ cx_play_rounds(const cx_rounds *rounds, cx_runs *runs, cx_walker *w)
     }
 }
 
+/* What a comprehension's item has to do with that of its only for part. */
+typedef enum { UNRELATED, MAPPED, SELECTED } kinship;
+
 /* The rounds of one for part, within those of the parts before it. */
 typedef struct {
     const cx_node *part;
     cx_diagram copies;
     cx_runs *results;
-    bool selects; /* the only for part, whose name is the item */
+    kinship kin;
 } nesting;
 
-static void walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, bool selects,
+static void walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, kinship kin,
                        cx_walker *w);
 
 static void
@@ -178,7 +181,7 @@ play_part(const cx_item_run *run, void *data, cx_walker *w)
 
     cx_push_guard(&guard, run->copies, CX_WHERE_POSITIVE, w);
     cx_bind_item(cx_second(outer->part), run->item, w);
-    walk_parts(outer->part->next, &own, outer->results, outer->selects, w);
+    walk_parts(outer->part->next, &own, outer->results, outer->kin, w);
     cx_pop_guard(w);
 }
 
@@ -202,8 +205,7 @@ walk_for_part(nesting *nest, cx_walker *w)
 }
 
 static void
-walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, bool selects,
-           cx_walker *w)
+walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, kinship kin, cx_walker *w)
 {
     cx_forest *f = &w->forest;
     cx_item_run own = *run;
@@ -211,13 +213,13 @@ walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, bool s
     cx_guard guard;
 
     if (part->kind == CX_NODE_FOR_PART) {
-        walk_for_part(&(nesting){part, run->copies, results, false}, w);
+        walk_for_part(&(nesting){part, run->copies, results, UNRELATED}, w);
     } else if (part->kind == CX_NODE_IF_PART) {
         if (cx_is_impossible(truth = cx_as_condition(cx_walk(part->first, w), w)))
             return;
         own = cx_part_of(run, cx_if(truth, run->copies, CX_NOUGHT, f), w);
         cx_push_guard(&guard, truth, CX_WHERE_TRUE, w);
-        walk_parts(part->next, &own, results, selects, w);
+        walk_parts(part->next, &own, results, kin, w);
         cx_pop_guard(w);
     } else {
         own.item = cx_walk(part->kind == CX_NODE_PAIR ? part->first : part, w);
@@ -225,18 +227,45 @@ walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, bool s
             own.copies = cx_times(own.copies, cx_as_count(cx_walk(part->last, w), w), f);
         if (own.item.runs == NULL && !cx_is_integral(own.item.flat, f))
             cx_list_of(&own.item, 1, w);
-        own.origin = selects ? own.origin : NULL;
+        if (kin != SELECTED)
+            own.origin = kin == MAPPED ? cx_mapped_origin(run, own.item, w) : NULL;
         cx_append_run(results, own, w);
     }
+}
+
+/* Whether the node may be given a lump other than through the part's names. */
+static bool
+names_other_lumps(const cx_node *node, const cx_node *part, cx_walker *w)
+{
+    cx_cell cell;
+
+    for (const cx_node *child = node->first; child != NULL; child = child->next)
+        if (names_other_lumps(child, part, w))
+            return true;
+    for (const cx_node *name = cx_second(part); name != NULL; name = name->next)
+        if (cx_is_variable(node, name->variable))
+            return false;
+    if (node->kind != CX_NODE_NAME || node->variable < 0)
+        return node->random;
+    cell = w->cells[node->variable];
+    return cell.join != NULL || !cx_is_fixed(cell.value, w) ||
+           cx_flags_of(cx_leaf_value(cell.value.flat, &w->forest)) != 0;
+}
+
+static kinship
+kinship_in(const cx_node *comprehension, cx_walker *w)
+{
+    const cx_node *part = comprehension->first, *item = comprehension->last;
+
+    if (cx_second(part)->next == NULL && cx_is_variable(item, cx_second(part)->variable))
+        return SELECTED;
+    return item->kind == CX_NODE_PAIR || names_other_lumps(item, part, w) ? UNRELATED : MAPPED;
 }
 
 cx_symbolic
 cx_walk_comprehension(const cx_node *node, cx_walker *w)
 {
-    const cx_node *name = cx_second(node->first);
-    nesting nest = {node->first, cx_integer_leaf(1), cx_new_runs(false, w),
-                    name->next == NULL && node->last->kind == CX_NODE_NAME &&
-                        node->last->variable == name->variable};
+    nesting nest = {node->first, cx_integer_leaf(1), cx_new_runs(false, w), kinship_in(node, w)};
     const cx_runs *source = walk_for_part(&nest, w);
 
     if (source != NULL && source->has_size && node->count == 2 && node->last->kind != CX_NODE_PAIR)

@@ -65,7 +65,7 @@ cx_append_run(cx_runs *runs, cx_item_run run, cx_walker *w)
     if (run.item.runs != NULL && (runs->blurred != CX_NONE || cx_most_copies(run.copies, w) > 1))
         cx_make_plural(run.item);
     if (run.origin == NULL)
-        run.origin = cx_walker_alloc(1, sizeof *run.origin, w);
+        run.origin = cx_new_origin(NULL, run.item, w);
     if (cx_is_running(w))
         runs->runs[runs->count++] = run;
 }
@@ -75,17 +75,6 @@ cx_set_size(cx_runs *runs, cx_diagram size)
 {
     runs->size = size;
     runs->has_size = size != CX_VOID;
-}
-
-cx_item_run
-cx_part_of(const cx_item_run *run, cx_diagram copies, cx_walker *w)
-{
-    cx_origin *part;
-
-    if (copies == run->copies || (part = cx_walker_alloc(1, sizeof *part, w)) == NULL)
-        return *run;
-    part->whole = run->origin;
-    return (cx_item_run){.item = run->item, copies, part};
 }
 
 int64_t

@@ -106,7 +106,7 @@ attempt(cx_ref *law, cx_symbolic_task *task, cx_machine *m)
     w->first_step = heap->ctx->steps;
     w->forest.next_review = task->keeps_layout ? UINT64_MAX : w->first_step + FIRST_REVIEW;
     w->forest.review = try_other_layouts;
-    task->has_only_moments = false;
+    task->has_only_moments = task->has_united = false;
     m->explanation.deck_count = 0;
     *law = walk_task(w);
     halt = w->forest.halt;
@@ -142,7 +142,12 @@ refine(cx_ref *law, cx_symbolic_task *task, cx_machine *m)
     while (halt == CX_RESTARTING) {
         m->rules = task->has_rules ? *task->kept.items : m->rules;
         halt = attempt(law, task, m);
-        if (halt == CX_FAILED && wants_classes(heap) && task->has_rules) {
+        if (halt == CX_FAILED && wants_classes(heap) && task->has_united &&
+            (heap->is_about_pick || heap->wants_order)) {
+            heap->need = CX_NEED_NOTHING;
+            task->orders_picks = true;
+            halt = CX_RESTARTING;
+        } else if (halt == CX_FAILED && wants_classes(heap) && task->has_rules) {
             cx_ref finer = cx_refine_rules(m->rules, CX_SAVING_NAMES | CX_SAVING_IDENTITIES, heap);
 
             if (finer != CX_NONE) {

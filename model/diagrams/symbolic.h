@@ -31,6 +31,8 @@ typedef struct {
     bool has_cases;        /* it has run again for each value of something drawn */
     cx_layout layout;
     int direction;         /* 1 or -1 if items must be laid out upwards or downwards, or else 0 */
+    bool has_united;       /* classes for a pick, in the last attempt */
+    bool orders_picks;     /* that did not do */
     bool keeps_layout;     /* it is on trial, and tries no others */
     bool has_rules;        /* of its own, by which it divides its decks */
     cx_refs kept;          /* those rules, and whatever its owner adds once it has been tried */

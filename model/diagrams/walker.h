@@ -24,7 +24,10 @@ typedef struct {
 /* Some particular cards, which are among those of the whole. Equal lumps cancel only by this. */
 typedef struct cx_origin {
     struct cx_origin *whole;
-    bool is_plural; /* it lies in an item whose copies may each hold other cards */
+    bool is_plural;             /* it lies in an item whose copies may each hold other cards */
+    bool is_of_single_cards;    /* each copy is a function of one card */
+    struct cx_origin **members; /* of which it is the union, if it has no whole */
+    size_t member_count;
 } cx_origin;
 
 /* The item means nothing where it has no copies. */
@@ -245,9 +248,6 @@ void cx_set_size(cx_runs *runs, cx_diagram size);
 /* Notes that the item stands for several, in which equal lumps may be different cards. */
 void cx_make_plural(cx_symbolic item);
 
-/* The run with these copies, which are some of its own. */
-cx_item_run cx_part_of(const cx_item_run *run, cx_diagram copies, cx_walker *w);
-
 /* The collection as a value, which is flat if it is constant. */
 cx_symbolic cx_collected(cx_runs *runs, cx_walker *w);
 cx_symbolic cx_list_of(const cx_symbolic *items, size_t count, cx_walker *w);
@@ -261,6 +261,28 @@ cx_diagram cx_size_of(cx_runs *runs, cx_walker *w);
 
 /* A bound on a count. */
 int64_t cx_most_copies(cx_diagram copies, const cx_walker *w);
+
+/* origins.c: an origin may be NULL, for none that is known. */
+cx_origin *cx_new_origin(cx_origin *whole, cx_symbolic item, cx_walker *w);
+cx_origin *cx_shared_whole(cx_origin *a, const cx_origin *b);
+bool cx_lies_within(const cx_origin *part, const cx_origin *whole);
+
+/* The run with these copies, which are some of its own. */
+cx_item_run cx_part_of(const cx_item_run *run, cx_diagram copies, cx_walker *w);
+
+/* That of the image of a run's item, under a function that is given no other lump. */
+cx_origin *cx_mapped_origin(const cx_item_run *run, cx_symbolic image, const cx_walker *w);
+
+/* What an item at this index is picked from, if its list is picked from the source; or NULL. */
+const cx_runs *cx_column_of(const cx_runs *source, cx_diagram index, cx_walker *w);
+
+/* picks.c */
+
+/* The same items, with classes that are in no order as one where that may do. */
+cx_runs *cx_unite_cohorts(cx_runs *runs, cx_walker *w);
+
+/* The same bag, with classes united as they are in the guide. */
+cx_runs *cx_unite_like(cx_runs *bag, const cx_runs *guide, cx_walker *w);
 
 /* bags.c */
 

@@ -347,7 +347,7 @@ cx_request(cx_need need, cx_ref subject, cx_heap *heap)
 {
     heap->need = need;
     heap->subject = subject;
-    heap->wants_order = false;
+    heap->wants_order = heap->is_about_pick = false;
     heap->ctx->status = CX_EUNSOLVED;
     return CX_NONE;
 }

@@ -48,6 +48,7 @@ struct cx_heap {
     cx_need need;
     cx_ref subject;
     bool wants_order;     /* the classes are wanted only to put their members in order */
+    bool is_about_pick;   /* they are wanted to tell what a pick among several is */
     struct cx_dict *memo; /* of work on lumps, until the next collection */
 };
 

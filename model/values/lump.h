@@ -148,6 +148,25 @@ cx_status cx_lump_order(int *order, cx_ref a, cx_ref b, cx_heap *heap);
  * holds them all equally often. */
 cx_ref cx_put_names(cx_ref bag, cx_ref guide, cx_heap *heap);
 
+/* unions.c */
+
+/* Whether it is a lump that stands for any member of several classes, as itself. */
+static inline bool
+cx_is_union(cx_ref value)
+{
+    return cx_is_lump(value) && cx_view_word(value, CX_VIEW_SOURCES) != CX_UNSET &&
+           cx_view_word(value, CX_VIEW_VALUES) == cx_view_word(value, CX_VIEW_CLASS);
+}
+
+/* Such a lump for a bag's anonymous items, or CX_DECLINED if they have none. */
+cx_ref cx_make_union(cx_ref items, cx_heap *heap);
+
+/* The same, but the items may also be pairs [key, card], of which each key is its own card's. */
+cx_ref cx_unite(cx_ref items, cx_heap *heap);
+
+/* Whether the bag holds this word, or all that it is a union of. */
+bool cx_is_among(cx_ref item, cx_ref sources);
+
 /* picks.c */
 
 /* The ascending list of a bag's cohorts: its parts, each of which lies wholly below the next. */

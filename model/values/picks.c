@@ -105,29 +105,9 @@ is_in_order(cx_ref cohort)
 static cx_ref
 unite(cx_ref sources, cx_heap *heap)
 {
-    size_t mark = cx_mark(heap), position = 0;
-    cx_entry entry;
-    cx_ref class;
+    cx_ref lump = cx_make_union(sources, heap);
 
-    while (cx_next_entry(&entry, &position, sources))
-        if ((cx_flags_of(entry.item) & CX_NAMED) != 0 ||
-            (cx_flags_of(entry.item) != 0 &&
-             (!cx_is_lump(entry.item) || cx_view_word(entry.item, CX_VIEW_SOURCES) != CX_UNSET)))
-            return cx_request_order(sources, heap);
-    for (position = 0; cx_next_entry(&entry, &position, sources);) {
-        if (!cx_is_lump(entry.item))
-            cx_push(entry.item, heap);
-        for (size_t i = 0;
-             cx_is_lump(entry.item) && i < cx_length(cx_view_word(entry.item, CX_VIEW_RANGE)); i++)
-            cx_push(cx_items(cx_view_word(entry.item, CX_VIEW_RANGE))[i], heap);
-    }
-    if ((class = cx_pop_set(mark, heap)) == CX_NONE)
-        return CX_NONE;
-    for (position = 0; cx_next_entry(&entry, &position, sources);)
-        cx_push_entry(entry.item, 1, heap);
-    sources = cx_pop_entries(mark, heap);
-    return cx_make_lump(cx_make_view(cx_to_list(class, heap), CX_UNSET, sources, heap), CX_UNSET,
-                        CX_UNSET, heap);
+    return lump == CX_DECLINED ? cx_request_order(sources, heap) : lump;
 }
 
 static void push_ranked(cx_ref cohort, int64_t start, int64_t end, cx_heap *heap);

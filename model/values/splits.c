@@ -87,8 +87,12 @@ cx_request_labels(cx_ref lump, cx_ref labels, cx_heap *heap)
     for (size_t i = 0; i < cx_length(class); i++)
         set_label(&table, cx_items(class)[i], cx_items(labels)[i], heap);
     push_splits_by_table(sources, &table, heap);
-    return cx_mark(heap) > mark || heap->stack_failed ? request(CX_NEED_CLASSES, mark, heap)
-                                                      : cx_request_order(sources, heap);
+    if (cx_mark(heap) > mark || heap->stack_failed)
+        request(CX_NEED_CLASSES, mark, heap);
+    else
+        cx_request_order(sources, heap);
+    heap->is_about_pick = true;
+    return CX_NONE;
 }
 
 cx_ref

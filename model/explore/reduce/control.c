@@ -100,10 +100,13 @@ look(cx_solver *solver)
     if (status != CX_OK || c->stage != CX_WATCHING || c->expanded == 0 ||
         c->expanded < c->automaton.node_count)
         return status;
-    if (c->kept.count > 0 && (status = cx_minimise(&c->automaton, solver->heap)) != CX_OK)
+    limit = cx_start_trial(FIRST_LOOK + c->spent, ctx);
+    status = c->kept.count > 0 ? cx_minimise(&c->automaton, solver->heap) : CX_ELIMIT;
+    cx_end_trial(limit, ctx);
+    if (status == CX_EINTERRUPTED)
         return status;
     c->stage =
-        c->kept.count > 0 && gains(c, solver->function->merge_count) ? CX_JUST_READY : CX_UNUSED;
+        status == CX_OK && gains(c, solver->function->merge_count) ? CX_JUST_READY : CX_UNUSED;
     solver->m->located = c->stage == CX_JUST_READY;
     return c->stage == CX_UNUSED ? CX_OK : (ctx->status = CX_EUNSOLVED);
 }
