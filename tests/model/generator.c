@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { SAVING_BITS = 16 };
+enum { SAVING_BITS = 17 };
 
 typedef struct {
     FILE *stream;
@@ -137,11 +137,13 @@ check_number(const char *text, unsigned without, const char *expression, const f
     cx_program_free(program);
 }
 
-static void
-find_moments(fmpq_t mean, fmpq_t variance, const cx_value *law)
+void
+check_moments(const char *text, unsigned without, const cx_value *law)
 {
-    fmpq_t term;
+    fmpq_t mean, variance, term;
 
+    fmpq_init(mean);
+    fmpq_init(variance);
     fmpq_init(term);
     for (size_t i = 0; i < law->length; i++) {
         fmpq_mul(term, law->items[i]->number, law->weights + i);
@@ -149,6 +151,10 @@ find_moments(fmpq_t mean, fmpq_t variance, const cx_value *law)
         fmpq_addmul(variance, term, law->items[i]->number);
     }
     fmpq_submul(variance, mean, mean);
+    check_number(text, without, "E(main())", mean);
+    check_number(text, without, "Var(main())", variance);
+    fmpq_clear(mean);
+    fmpq_clear(variance);
     fmpq_clear(term);
 }
 
@@ -180,20 +186,12 @@ check_savings(const char *text, const cx_value *expected, uint64_t seed)
 {
     unsigned one = 1U << derive(seed, 1) % SAVING_BITS;
     unsigned some = (unsigned)(derive(seed, 2) & derive(seed, 3)) & CX_SAVING_ALL;
-    fmpq_t mean, variance;
 
     check_law(text, 0, expected);
     check_law(text, CX_SAVING_ALL, expected);
     check_law(text, CX_SAVING_PATIENCE, expected);
     check_law(text, CX_SAVING_STATES_FIRST, expected);
     check_law(text, one, expected);
-    if (expected == NULL)
-        return;
-    fmpq_init(mean);
-    fmpq_init(variance);
-    find_moments(mean, variance, expected);
-    check_number(text, some, "E(main())", mean);
-    check_number(text, 0, "Var(main())", variance);
-    fmpq_clear(mean);
-    fmpq_clear(variance);
+    if (expected != NULL)
+        check_moments(text, some, expected);
 }

@@ -45,7 +45,10 @@ cx_status check_mean(const char *text, unsigned without, const char *answer);
  */
 uint64_t check_law(const char *text, unsigned without, const cx_value *expected);
 
-/* The same with all savings, with none, and with some; and then the moments. */
+/* Compares the mean and the variance of main() with those of the law. */
+void check_moments(const char *text, unsigned without, const cx_value *law);
+
+/* As check_law with all savings, with none, and with some; and then the moments. */
 void check_savings(const char *text, const cx_value *expected, uint64_t seed);
 
 #endif

@@ -44,7 +44,12 @@ checked(cx_ref value, path *p)
 static size_t
 choose(size_t options, path *p)
 {
-    require(p->depth < CHOICES);
+    /* A path that may have no end counts as too many. */
+    if (p->depth == CHOICES) {
+        *p->paths_left = 0;
+        p->flow = FAILED;
+        return 0;
+    }
     if (p->depth == p->known)
         p->chosen[p->known++] = 0;
     p->options[p->depth] = options;

@@ -23,6 +23,15 @@ static const answer_row answers[] = {
     {"E(main()) == (6 + 3) / 2", "p = shuffled(1..6); x = uniform(0..1); n = 0\n"
                                  "for i in 1..3 { if x == 1 { n += draw(p) } }; return len(p)"},
     {"E(main()) == 1", "p = shuffled(1..3); return BROKEN if draw(p) == draw(p) else 1"},
+    /* The birthday problem, and the same where the last card is read. */
+    {"P(main() > 23) == falling(365, 23) / 365^23",
+     "seen = {}; loop { d = uniform(1..365); if d in seen { return len(seen) + 1 }; seen += {d} }"},
+    {"P(main() == 1) == 1/3",
+     "p = shuffled({r: 2 for r in 1..3}); xs = []\n"
+     "while len(distinct(xs)) == len(xs) { xs += [draw(p)] }\nreturn xs[0]"},
+    {"Var(main()) == 300 * 35/12 + 4 * 200 * 2/3 and E(main()) == 300 * 7/2 - 2 * 200 * 2 + 5",
+     "return sum(draw(endless(1..6), 300)) - 2 * sum(draw(endless(1..3), 200)) + 5"},
+    {"P(main() == 57) == binomial_pmf(300, 1/6, 57)", "return count(draw(endless(1..6), 300), 6)"},
     /* The copies of one item hold cards of one class, which need not be the same cards. */
     {"P(main()) == 2/3", "p = endless(CARDS); xs = [{draw(p)} for i in 1..2]\n"
                          "return any(a != b for a in xs for b in xs)"},
@@ -41,6 +50,11 @@ static const error_row errors[] = {
     /* With x = 1, the 2 may come before the 1 that drops the play. */
     {CX_EDOMAIN, "division by zero",
      "x = uniform(0..1); p = shuffled({1, 2}); return [risky(draw(p), x) for i in 1..2]"},
+    {CX_EDOMAIN, "cannot compare", "return \"s\" in subset_sums(draw(endless(1..3), 2))"},
+    /* Three cards may show no pair. */
+    {CX_EDOMAIN, "the pile is empty",
+     "p = shuffled({1, 1, 2, 3}); draw(p); seen = {}\n"
+     "while len(distinct(seen)) == len(seen) { seen += {draw(p)} }\nreturn len(seen)"},
     {CX_ELIMIT, "nesting",
      "x = [draw(endless(1..2), 2)]; for i in 1..150000 { x = [x] }; return x"},
     {CX_EDOMAIN, "a pile cannot be stored", "return len({endless(1..2): 0, uniform(0..1)})"},

@@ -1,10 +1,5 @@
 /* The decision diagrams, made to go before the explicit states, on seeded random programs. */
-#include "tests/model/generator.h"
-#include "tests/model/oracle.h"
-
-#include <stdlib.h>
-
-enum { MOST_PATHS = 600, PLAIN_STEPS = 5000000, AMPLE_STEPS = 500000000 };
+#include "tests/model/comparison.h"
 
 /* a and b are bags of numbers, h and g bags of cards, and xs and ys lists of numbers. */
 static const rule grammar[] = {
@@ -337,139 +332,22 @@ static const struct {
     {OPENING CARDS "$S\nreturn $X }\n", false},
 };
 
-typedef struct {
-    bool by_diagrams;
-    uint64_t steps;
-} effort;
-
-static cx_status
-solve(cx_value **res, effort *spent, const char *text, unsigned without)
-{
-    cx_program *program = load(text, without);
-    cx_evaluation evaluation = {.may_draw = true, .explain = true};
-    const cx_expression *expression = NULL;
-    cx_status status;
-
-    assert_ok(cx_compile_expression(&expression, program, "test", "main()", NULL, 0, test_ctx));
-    cx_enter(test_ctx);
-    status = cx_evaluate(res, &evaluation, program, expression, NULL, test_ctx);
-    spent->steps = test_ctx->steps;
-    cx_leave(status, test_ctx);
-    spent->by_diagrams = status == CX_OK && strstr(evaluation.explanation, "diagrams") != NULL;
-    free(evaluation.explanation);
-    cx_program_free(program);
-    return status;
-}
-
-/* The oracle assigns no items and follows few paths. Beyond it are the states without savings. */
-static cx_status
-solve_plainly(cx_value **res, const char *text)
-{
-    oracle_verdict verdict = ORACLE_TOO_MANY_PATHS;
-    cx_status status;
-    effort spent;
-
-    if (strstr(text, "] = ") == NULL && strstr(text, "] += ") == NULL) {
-        cx_program *program = load(text, 0);
-
-        verdict = oracle_distribution(res, program, "main()", MOST_PATHS, test_ctx);
-        cx_program_free(program);
-    }
-    if (verdict != ORACLE_TOO_MANY_PATHS)
-        return verdict == ORACLE_SOLVED ? CX_OK : CX_EDOMAIN;
-    test_ctx->limits[CX_LIMIT_STEPS] = PLAIN_STEPS;
-    status = solve(res, &spent, text, CX_SAVING_ALL);
-    test_ctx->limits[CX_LIMIT_STEPS] = AMPLE_STEPS;
-    return status;
-}
-
-static void
-check_moments(const char *text, unsigned without, const cx_value *law)
-{
-    fmpq_t mean, variance, term;
-
-    fmpq_init(mean);
-    fmpq_init(variance);
-    fmpq_init(term);
-    for (size_t i = 0; i < law->length; i++) {
-        fmpq_mul(term, law->items[i]->number, law->weights + i);
-        fmpq_add(mean, mean, term);
-        fmpq_addmul(variance, term, law->items[i]->number);
-    }
-    fmpq_submul(variance, mean, mean);
-    check_number(text, without, "E(main())", mean);
-    check_number(text, without, "Var(main())", variance);
-    fmpq_clear(mean);
-    fmpq_clear(variance);
-    fmpq_clear(term);
-}
-
-/* Frees the law. An error is expected if no law is. */
-static void
-check_outcome(cx_status status, cx_value *law, const char *text, const cx_value *expected)
-{
-    ck_assert_msg(status == (expected != NULL ? CX_OK : CX_EDOMAIN), "status %d: %.900s\n%.2500s",
-                  status, cx_ctx_error(test_ctx), text);
-    ck_assert_msg(expected == NULL || cx_value_equal(law, expected), "the law differs in:\n%.3000s",
-                  text);
-    cx_value_free(law);
-}
-
-/* An attempt that a limit cuts short, wherever that is, leaves nothing wrong behind. */
-static void
-check_after_limit(const char *text, unsigned without, uint64_t steps, const cx_value *expected)
-{
-    cx_program *program = load(text, without);
-    cx_status status = CX_ELIMIT;
-    cx_value *law = NULL;
-
-    for (int round = 0; round < 2 && status == CX_ELIMIT; round++) {
-        test_ctx->limits[CX_LIMIT_STEPS] = round == 0 ? steps : AMPLE_STEPS;
-        status = cx_eval(&law, program, "main()", test_ctx);
-    }
-    test_ctx->limits[CX_LIMIT_STEPS] = AMPLE_STEPS;
-    cx_program_free(program);
-    check_outcome(status, law, text, expected);
-}
-
-/* Says whether the diagrams solved it. */
-static bool
-check_program(const char *text, unsigned without, bool is_number, const cx_value *expected)
-{
-    cx_value *law = NULL;
-    effort spent;
-    cx_status status = solve(&law, &spent, text, without);
-    uint64_t seed = spent.steps;
-
-    check_outcome(status, law, text, expected);
-    check_after_limit(text, without, 1 + random_below(&seed, spent.steps), expected);
-    if (spent.by_diagrams && is_number)
-        check_moments(text, without, expected);
-    return spent.by_diagrams;
-}
-
 START_TEST(random_programs_agree_with_the_plain_semantics)
 {
-    uint64_t count = program_count(600), lawful = 0, failing = 0, solved = 0;
+    uint64_t count = program_count(600);
+    scores tally = {.sign = "diagrams"};
     static char text[TEXT_SIZE];
 
     for (uint64_t seed = first_seed(); seed < first_seed() + count; seed++) {
         size_t pattern = seed % CX_COUNT(patterns);
         unsigned without = CX_SAVING_STATES_FIRST | (seed % 5 == 0 ? CX_SAVING_CLASSES : 0);
-        cx_value *expected = NULL;
-        cx_status status;
 
         generate(text, patterns[pattern].text, &source, 2 + (int)(seed % 3), seed, 0);
-        status = solve_plainly(&expected, text);
-        lawful += status == CX_OK;
-        failing += status == CX_EDOMAIN;
-        if (status == CX_OK || status == CX_EDOMAIN)
-            solved += check_program(text, without, patterns[pattern].is_number, expected);
-        cx_value_free(expected);
+        compare_with_plain(&tally, text, without, patterns[pattern].is_number);
     }
-    ck_assert_uint_gt(lawful, count / 2);
-    ck_assert_uint_gt(failing, count / 50);
-    ck_assert_uint_gt(solved, lawful * 2 / 3);
+    ck_assert_uint_gt(tally.lawful, count / 2);
+    ck_assert_uint_gt(tally.failing, count / 50);
+    ck_assert_uint_gt(tally.solved, tally.lawful * 2 / 3);
 }
 END_TEST
 

@@ -132,8 +132,14 @@ static const struct {
     {CX_SAVING_DEALS, "12 * sum(c / (40 - c) for c in 1..20) / 20",
      "def f() { n = 0; for c in draw(endless(1..20), 12) { while chance(c / 40) { n += 1 } }\n"
      "return n }"},
-    {CX_SAVING_DEALS, "160 * 7/2",
+    {CX_SAVING_DEALS | CX_SAVING_DIAGRAMS, "160 * 7/2",
      "def f() { n = 0; while chance(1/2) { n += sum(draw(endless(1..6), 160)) }\nreturn n }"},
+    {CX_SAVING_DEALS | CX_SAVING_DIAGRAMS, "3/2 * 1000 * 7/2",
+     "def f() { t = 0; for i in 1..3 { if chance(1/2) { roll = draw(endless(1..6), 1000)\n"
+     "bonus = 0; t += bonus + sum(roll) } }\nreturn t }"},
+    {CX_SAVING_DEALS | CX_SAVING_DIAGRAMS, "2000 * 7/4 - 2000 * 7/2",
+     "def f() { d = endless(1..6); return sum(c / 2 for c in draw(d, 2000)) - sum(draw(d, 2000)) "
+     "}"},
     {CX_SAVING_DEALS, "8 * 7/20",
      "use \"sanguosha\"\n"
      "def f() { n = 0; for c in draw(shuffled(poker), 8) { if chance(c.rank / 20) { n += 1 } "

@@ -26,11 +26,11 @@ static const struct {
     {CX_SAVING_COLUMNS, "4 + 4 * 3 * 15/51",
      "def f() { h = draw(shuffled(poker), 4)\n"
      "return sum(1 for a in h for b in h if a.suit == b.suit or a.rank == b.rank) }"},
-    {CX_SAVING_TRIALS, "1 - hypergeometric_pmf(160, 12, 12, 0)",
+    {CX_SAVING_TRIALS | CX_SAVING_DEALS, "1 - hypergeometric_pmf(160, 12, 12, 0)",
      "def f() { for c in draw(shuffled(junzheng), 12) { if c.rank == 7 { return 1 } }\n"
      "return 0 }"},
     /* The first of k marked cards among N has the mean place (N + 1)/(k + 1). */
-    {CX_SAVING_GROUPS | CX_SAVING_CLASSES | CX_SAVING_EXCHANGE, "41/5",
+    {CX_SAVING_GROUPS | CX_SAVING_CLASSES | CX_SAVING_EXCHANGE | CX_SAVING_CONTROL, "41/5",
      "def f() { p = shuffled(1..40); n = 1; while draw(p) % 10 > 0 { n += 1 }\nreturn n }"},
     {CX_SAVING_POOLS, "sum((-1)^(k + 1) * binomial(9, k) * 109 / (12 * k + 1) for k in 1..9)",
      "def f() { p = shuffled({r: 12 for r in 1..9}); seen = {}; n = 0\n"
@@ -38,6 +38,10 @@ static const struct {
     {CX_SAVING_POOLS, "sum((-1)^(k + 1) * binomial(9, k) * 109 / (12 * k + 1) for k in 1..9)",
      "def f() { p = shuffled({r: 12 for r in 1..9}); missing = bag(1..9); n = 0\n"
      "while len(missing) > 0 { missing -= {draw(p)}; n += 1 }\nreturn n }"},
+    /* The k-th card is the highest so far with chance 1/k. */
+    {CX_SAVING_CONTROL, "harmonic(10)",
+     "def f() { p = shuffled(1..20); top = 0; records = 0\n"
+     "for i in 1..10 { c = draw(p); if c > top { top = c; records += 1 } }\nreturn records }"},
     {CX_SAVING_FORGETTING, "12 * 7/2",
      "def f() { xs = []; for i in 1..12 { xs += [uniform([2, 3, 4, 5])] }\nreturn sum(xs) }"},
     {CX_SAVING_EXCHANGE, "12 * 7",
