@@ -207,7 +207,7 @@ take_copies(const cx_runs *runs, cx_diagram count, bool from_last, cx_walker *w)
         cx_diagram copies = cx_lesser(run->copies, most, f);
 
         taken[run - runs->runs] = cx_lesser(room, copies, f);
-        room = cx_greater(cx_minus(room, copies, f), CX_NOUGHT, f);
+        room = cx_minus(room, taken[run - runs->runs], f);
     }
     return taken;
 }

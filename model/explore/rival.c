@@ -172,6 +172,8 @@ cx_let_diagrams_try(uint64_t sure, uint64_t likely, cx_machine *m)
             return cx_fail(ctx, CX_EUNSOLVED, "internal error: the diagrams' answer was lost");
         }
         wait = FLINT_MIN(wait, FLINT_MIN(due, ctx->limits[CX_LIMIT_STEPS]) / 2);
+        if (sure >= ctx->limits[CX_LIMIT_STEPS] && own_steps(rival, m) < SETTLING_STEPS)
+            wait = FLINT_MIN(wait, SETTLING_STEPS);
     }
     m->next_turn = ctx->steps + wait;
     if (m->rival == NULL || !m->rival->defers_deal || cx_defer_deal(m->rival, m))

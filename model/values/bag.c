@@ -224,20 +224,19 @@ cx_bag_remove(cx_ref bag, size_t position, int64_t copies, cx_heap *heap)
 cx_ref
 cx_bag_without(cx_ref bag, const cx_entry *hand, size_t count, cx_heap *heap)
 {
-    size_t mark = cx_mark(heap), position = 0, length, found = 0;
-    cx_entry entry;
+    size_t position = 0, kept = 0, found = 0;
+    cx_entry entry, *entries;
 
+    if (cx_refs_reserve(&heap->stack, 2 * cx_kinds(bag), heap) != CX_OK)
+        return CX_NONE;
+    entries = (void *)(heap->stack.items + heap->stack.count);
     while (cx_next_entry(&entry, &position, bag)) {
         if (found < count && entry.item == hand[found].item)
             entry.copies -= hand[found++].copies;
-        if (entry.copies > 0) {
-            cx_push(entry.item, heap);
-            cx_push((cx_ref)entry.copies, heap);
-        }
+        entries[kept] = entry;
+        kept += entry.copies > 0;
     }
-    if (!cx_pop(&length, mark, heap))
-        return CX_NONE;
-    return cx_make_bag((void *)(heap->stack.items + mark), length / 2, heap);
+    return cx_make_bag(entries, kept, heap);
 }
 
 static int64_t
@@ -256,12 +255,41 @@ merged_copies(cx_bag_rule rule, int64_t a, int64_t b)
     }
 }
 
+/* Comparing forms uses the stack, so the entries lie below its top, and may move. */
+static cx_ref
+merge_entries(cx_bag_rule rule, cx_ref a, cx_ref b, cx_heap *heap)
+{
+    size_t at_a = 0, at_b = 0, mark = cx_mark(heap), room = cx_kinds(a) + cx_kinds(b), count = 0;
+    cx_entry x = {0}, y = {0};
+    bool has_x = cx_next_entry(&x, &at_a, a), has_y = cx_next_entry(&y, &at_b, b);
+
+    if (cx_charge(room, heap->ctx) != CX_OK ||
+        cx_refs_reserve(&heap->stack, 2 * room, heap) != CX_OK)
+        return CX_NONE;
+    heap->stack.count += 2 * room;
+    while (has_x || has_y) {
+        int order = has_x && has_y ? 0 : has_y - has_x;
+        int64_t copies;
+
+        if (order == 0 && x.item != y.item &&
+            cx_storage_order(&order, x.item, y.item, heap) != CX_OK)
+            break;
+        copies = merged_copies(rule, order <= 0 ? x.copies : 0, order >= 0 ? y.copies : 0);
+        heap->stack.items[mark + 2 * count] = order <= 0 ? x.item : y.item;
+        heap->stack.items[mark + 2 * count + 1] = (cx_ref)copies;
+        count += copies > 0;
+        if (order <= 0)
+            has_x = cx_next_entry(&x, &at_a, a);
+        if (order >= 0)
+            has_y = cx_next_entry(&y, &at_b, b);
+    }
+    heap->stack.count = mark;
+    return has_x || has_y ? CX_NONE : cx_make_bag((void *)(heap->stack.items + mark), count, heap);
+}
+
 cx_ref
 cx_merge_bags(cx_bag_rule rule, cx_ref a, cx_ref b, cx_heap *heap)
 {
-    size_t at_a = 0, at_b = 0, mark = cx_mark(heap);
-    cx_entry x = {0}, y = {0};
-    bool has_x, has_y;
     window bits;
 
     if (merge_bits(&bits, rule, a, b))
@@ -272,26 +300,9 @@ cx_merge_bags(cx_bag_rule rule, cx_ref a, cx_ref b, cx_heap *heap)
         return CX_NONE;
     if (cx_size(a) > COEFF_MAX - cx_size(b) && rule == CX_BAG_SUM)
         return cx_refuse(heap, "a bag cannot hold 2^62 items or more");
-    has_x = cx_next_entry(&x, &at_a, a);
-    has_y = cx_next_entry(&y, &at_b, b);
-    while (has_x || has_y) {
-        int order = has_x ? -1 : 1;
-
-        if (has_x && has_y && cx_storage_order(&order, x.item, y.item, heap) != CX_OK) {
-            heap->stack.count = mark;
-            return CX_NONE;
-        }
-        cx_push_entry(order <= 0 ? x.item : y.item,
-                      merged_copies(rule, order <= 0 ? x.copies : 0, order >= 0 ? y.copies : 0),
-                      heap);
-        if (order <= 0)
-            has_x = cx_next_entry(&x, &at_a, a);
-        if (order >= 0)
-            has_y = cx_next_entry(&y, &at_b, b);
-    }
-    if (cx_charge((heap->stack.count - mark) / 2, heap->ctx) != CX_OK)
-        cx_push(CX_NONE, heap);
-    return pop_ascending(mark, heap);
+    if (cx_size(b) == 0 && rule != CX_BAG_INTERSECTION)
+        return a;
+    return merge_entries(rule, a, b, heap);
 }
 
 cx_ref

@@ -96,10 +96,6 @@ compare_by_type(int *order, cx_ref a, cx_ref b, comparison compare, cx_heap *hea
         *order = sign_of_difference(a == CX_TRUE, b == CX_TRUE);
         return CX_OK;
     }
-    if (kind == CX_KIND_STRING && cx_kind_of(b) == kind) {
-        *order = sign_of_difference(strcmp(cx_string_of(a), cx_string_of(b)), 0);
-        return cx_charge(1 + cx_length(a) / 16, heap->ctx);
-    }
     if ((cx_is_bag(a) && cx_is_bag(b)) ||
         ((kind == CX_KIND_LIST || kind == CX_KIND_CARD) && cx_kind_of(b) == kind))
         return compare_items(order, a, b, compare, heap);
@@ -112,6 +108,10 @@ cx_storage_order(int *order, cx_ref a, cx_ref b, cx_heap *heap)
     if (a == b || cx_is_small(a & b)) {
         *order = sign_of_difference((int64_t)a, (int64_t)b);
         return CX_OK;
+    }
+    if (cx_kind_of(a) == CX_KIND_STRING && cx_kind_of(b) == CX_KIND_STRING) {
+        *order = sign_of_difference(strcmp(cx_string_of(a), cx_string_of(b)), 0);
+        return cx_charge(1 + cx_length(a) / 16, heap->ctx);
     }
     if (cx_is_group(a) != cx_is_group(b)) {
         *order = cx_is_group(a) ? 1 : -1;
