@@ -293,13 +293,17 @@ chain(plan *p)
     const cx_ctx *ctx = p->solver->heap->ctx;
     uint64_t last_step = UINT64_MAX;
     size_t states = may_cut(p) || may_stop(p) ? find_trial(&last_step, p) : SIZE_MAX;
+    cx_status status;
 
     if (p->tries_symbols) {
         last_step = FLINT_MIN(last_step, p->first_step + p->allowance);
         if (p->allowance == FIRST_ALLOWANCE)
             states = FLINT_MIN(states, ctx->limits[CX_LIMIT_STATES] / 2);
     }
-    return explore(NULL, states, last_step, p);
+    status = explore(NULL, states, last_step, p);
+    return status == CX_OK && !p->is_done && may_cut(p) && has_had_trial(p)
+               ? cx_look_last(p->solver)
+               : status;
 }
 
 static cx_status
@@ -411,6 +415,7 @@ run_method(cx_status (*run)(plan *p), plan *p)
 
     if (p->control.stage == CX_JUST_READY && cx_forgive(status, m)) {
         p->control.stage = CX_READY;
+        p->attempt_step = solver->heap->ctx->steps;
         m->registers.count = registers;
         m->opening = opening;
         cx_reset_census(solver);

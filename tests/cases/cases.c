@@ -130,7 +130,7 @@ read_expectations(const char *path, size_t count)
 static bool
 is_heavy(const char *path)
 {
-    return strstr(path, "/reachable_sums.cx") != NULL || strstr(path, "/ziyuan_subsets.cx") != NULL;
+    return strstr(path, "/ziyuan_subsets.cx") != NULL;
 }
 
 void

@@ -3,9 +3,6 @@
 
 #include <unistd.h>
 
-/* As they are played, these take seconds. tests/cases/cards has the same rules. */
-static const char slow[] = "subset_ideal subset_real yanjiao";
-
 static int
 check_wording(const char *folder, const char *name, const char *digest)
 {
@@ -28,10 +25,9 @@ START_TEST(each_answer_has_its_digest)
 
     for (; sscanf(line, "%31s %64s", name, digest) == 2; line = strchr(line + 1, '\n')) {
         wordings += check_wording("tuned/", name, digest);
-        if (strstr(slow, name) == NULL)
-            wordings += check_wording("", name, digest);
+        wordings += check_wording("", name, digest);
     }
-    ck_assert_int_eq(wordings, 10);
+    ck_assert_int_eq(wordings, 14);
 }
 END_TEST
 

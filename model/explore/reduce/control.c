@@ -5,6 +5,7 @@
 enum {
     FIRST_LOOK = 300000, /* in steps */
     WATCHING_STEPS = 8,
+    LAST_SHARE = 4,
     MOST_WATCHED = 1 << 18, /* nodes, past which the automaton is too large in any case */
 };
 
@@ -80,13 +81,13 @@ gains(const cx_control *c, size_t merge_count)
     return false;
 }
 
-/* With two piles for each node, the automaton may take as many steps as the states have. */
+/* With two piles for each node, the automaton may take this multiple of the states' steps. */
 static cx_status
-look(cx_solver *solver)
+look(uint64_t share, cx_solver *solver)
 {
     cx_control *c = solver->control;
     cx_ctx *ctx = solver->heap->ctx;
-    uint64_t start = ctx->steps, earned = start - solver->first_step - c->spent, limit;
+    uint64_t start = ctx->steps, earned = share * (start - solver->first_step - c->spent), limit;
     cx_status status = CX_OK;
 
     if (!cx_is_patient(solver->m))
@@ -128,12 +129,20 @@ cx_watch_states(size_t merge, const cx_ref *key, cx_solver *solver)
             status = cx_dict_add(&row, &c->seen, &hash, solver->heap);
     }
     if (status == CX_OK && solver->heap->ctx->steps >= c->next_look)
-        status = look(solver);
+        status = look(1, solver);
     if (c->stage == CX_UNUSED || c->seen.count > MOST_WATCHED) {
         cx_close_control(c, solver->heap);
         solver->control = NULL;
     }
     return status;
+}
+
+cx_status
+cx_look_last(cx_solver *solver)
+{
+    bool is_watching = solver->control != NULL && solver->control->stage == CX_WATCHING;
+
+    return is_watching ? look(LAST_SHARE, solver) : CX_OK;
 }
 
 /* Each kind's copies go to the first that it is counted with. */

@@ -60,6 +60,9 @@ void cx_close_control(cx_control *control, cx_heap *heap);
  * It fails in the stage CX_JUST_READY, since the method had better start again. */
 cx_status cx_watch_states(size_t merge, const cx_ref *key, cx_solver *solver);
 
+/* The same with a larger allowance, before a method that cannot use the automaton takes over. */
+cx_status cx_look_last(cx_solver *solver);
+
 /* Replaces a state by the simplest that has the same future. */
 cx_status cx_simplify_state(size_t merge, cx_ref *key, cx_solver *solver);
 
