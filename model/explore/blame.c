@@ -42,13 +42,20 @@ write_sites(FILE *stream, const char *heading, bool is_order, const cx_reasons *
     }
 }
 
+static bool
+has_reason(bool is_order, const cx_reasons *reasons)
+{
+    for (size_t i = 0; i < reasons->count; i++)
+        if (reasons->items[i].is_order == is_order)
+            return true;
+    return false;
+}
+
 void
 cx_write_reasons(FILE *stream, const cx_reasons *reasons)
 {
-    bool tells_apart = false;
+    bool tells_apart = has_reason(false, reasons);
 
-    for (size_t i = 0; i < reasons->count; i++)
-        tells_apart = tells_apart || !reasons->items[i].is_order;
     write_sites(stream, "told apart at ", false, reasons);
     write_sites(stream, tells_apart ? ", and put in order at " : "put in order at ", true, reasons);
 }
@@ -82,11 +89,16 @@ close_message(message *said, bool is_about_items, cx_machine *m)
     if (is_about_items && m->reasons != NULL && m->reasons->count > 0) {
         fputs(". The items drawn are ", said->stream);
         cx_write_reasons(said->stream, m->reasons);
+        if (has_reason(true, m->reasons))
+            fputs(". If any order will do there, pick among cards of one kind, or by: a key that "
+                  "the rule already reads",
+                  said->stream);
     }
     if (fclose(said->stream) == 0)
         cx_set_error(m->store.heap.ctx, CX_ELIMIT, "%s", said->text);
     free(said->text);
     m->blamed = true;
+    m->blames_growth = false;
 }
 
 static const cx_register *
@@ -95,18 +107,28 @@ register_at(size_t merge, size_t column, const cx_solver *solver)
     return solver->function->registers + solver->function->merges[merge]->live.registers[column];
 }
 
-/* Returns the column's values, or 1 if none varies. A variable goes before a nameless value. */
+static bool
+holds_pile(size_t column, const cx_dict *states)
+{
+    return (cx_row(states, states->count - 1)[column] & CX_TAG_MASK) == CX_TAG_CONTENTS;
+}
+
+/* Returns the column's values, or 1 if none varies. What the user can change goes first: a variable
+ * before a nameless value, and both before a pile, which only mirrors the cards that were drawn. */
 static size_t
 find_widest(size_t *res, size_t merge, const cx_dict *states, const cx_solver *solver)
 {
-    size_t stride = states->count / SAMPLED_STATES + 1, most = 1;
+    size_t stride = states->count / SAMPLED_STATES + 1, most = 1, best = 0;
     cx_ref *room = calloc(SAMPLED_STATES + 1, sizeof *room);
 
     for (size_t column = 0; room != NULL && column < states->width; column++) {
         size_t values = cx_count_values(room, states, column, stride);
+        size_t score = values * (holds_pile(column, states)                         ? 1
+                                 : register_at(merge, column, solver)->name == NULL ? 16
+                                                                                    : 32);
 
-        if (values > most ||
-            (most > 1 && register_at(merge, *res, solver)->name == NULL && 2 * values > most)) {
+        if (values > 1 && score > best) {
+            best = score;
             most = values;
             *res = column;
         }
@@ -135,7 +157,9 @@ cx_blame_growth(size_t merge, const cx_dict *states, cx_solver *solver)
     is_endless = solver->function->cyclic && is_number && values >= ENDLESS_VALUES;
     if (!open_message(&said, !is_endless, solver->m))
         return;
-    if (worst->name != NULL)
+    if (holds_pile(column, states))
+        fputs("What is left in the pile", said.stream);
+    else if (worst->name != NULL)
         fprintf(said.stream, "The variable '%s'", worst->name);
     else
         fputs(is_number ? "A number" : "A value", said.stream);
@@ -147,6 +171,7 @@ cx_blame_growth(size_t merge, const cx_dict *states, cx_solver *solver)
         fputs(". A higher limit helps only if it has a bound; otherwise cap it, or ask for bounds",
               said.stream);
     close_message(&said, !is_number, solver->m);
+    solver->m->blames_growth = is_endless;
 }
 
 /* The coefficient of x^cards in the product of 1 + x + ... + x^copies, roughly. */

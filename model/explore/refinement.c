@@ -263,7 +263,8 @@ run_attempts(attempt *a, cx_machine *m)
         }
         if (status != CX_OK && heap->need == CX_NEED_NOTHING && !a->solver.gave_up &&
             a->solver.census != NULL)
-            cx_explain("followed before the refusal", &a->solver);
+            cx_explain("followed before the refusal; each line below also counts those that waited",
+                       &a->solver);
         cx_close_census(&a->solver);
         cx_dict_clear(&a->replays.runs, heap);
         a->replays = (cx_replays){0};

@@ -104,6 +104,7 @@ struct cx_machine {
     const cx_trial *trial;
     bool located;          /* the last error shows its place */
     bool blamed;           /* and the variable that multiplied the states */
+    bool blames_growth;    /* which is a number that seems to have no bound */
     struct cx_memo *memos; /* the results of each plain function that has been called */
     struct cx_memo *recent_memos[CX_RECENT_MEMOS];
     cx_dict memo_addresses;  /* by the function's */

@@ -118,7 +118,7 @@ compare_by_law(unsigned relation, cx_ref outcome, cx_inquiry *inquiry)
     goal.operand = outcome;
     inquiry->goal = &goal;
     status = (relation & CX_GREATER) != 0 ? cx_follow_all_paths(inquiry) : CX_OK;
-    if (status == CX_ELIMIT && inquiry->function->cyclic && inquiry->m->blamed &&
+    if (status == CX_ELIMIT && inquiry->m->blamed && inquiry->m->blames_growth &&
         inquiry->m->queries == 0)
         cx_set_error(heap->ctx, status, "%s. P(x <= k) and P(x == k) may still have an answer",
                      cx_ctx_error(heap->ctx));
@@ -263,15 +263,24 @@ answer_moment(unsigned count, const cx_inquiry *inquiry)
                : CX_NONE;
 }
 
-/* Whether the failure is one that bounds may get round. */
-static bool
-may_be_enclosed(const cx_inquiry *inquiry)
+/* Names what may get round a refusal. Bounds gain only where long plays are unlikely. */
+static void
+advise(cx_special kind, const cx_inquiry *inquiry)
 {
-    const cx_machine *m = inquiry->m;
-    cx_status status = m->store.heap.ctx->status;
+    const cx_solution *solution = inquiry->solution;
+    cx_machine *m = inquiry->m;
+    cx_ctx *ctx = m->store.heap.ctx;
+    bool is_too_large = ctx->status == CX_ELIMIT && m->blamed;
+    bool may_enclose = solution->is_infinite ? kind == CX_SPECIAL_P || solution->has_short_tail
+                                             : inquiry->function->cyclic;
 
-    return m->queries == 0 && (status == CX_EUNSOLVED ? inquiry->solution->is_infinite
-                                                      : status == CX_ELIMIT && m->blamed);
+    if (m->queries > 0 || !(is_too_large || (ctx->status == CX_EUNSOLVED && solution->is_infinite)))
+        return;
+    if (may_enclose)
+        cx_advise_bounds(m);
+    if (is_too_large)
+        cx_set_error(ctx, CX_ELIMIT, "%s%sThe command 'simulate' gives an estimate",
+                     cx_ctx_error(ctx), m->located && !may_enclose ? "\n" : ". ");
 }
 
 cx_ref
@@ -309,9 +318,7 @@ cx_answer_query(const cx_instruction *at, size_t base, cx_machine *m)
         result =
             at->option != 0 ? answer_comparison(at, base, &inquiry) : cx_answer_condition(&inquiry);
     }
-    if (result == CX_NONE && may_be_enclosed(&inquiry) &&
-        (kind == CX_SPECIAL_P || !inquiry.solution->is_infinite ||
-         inquiry.solution->has_short_tail))
-        cx_advise_bounds(m);
+    if (result == CX_NONE)
+        advise(kind, &inquiry);
     return result;
 }

@@ -73,6 +73,11 @@ static const char large[] =
           "    n = 0\n"
           "    while chance(1/2) { n += 1 }\n"
           "    return 1 / (n + 1)\n"
+          "}\n"
+          "def discards(pile) {\n"
+          "    hand = draw(pile, 2)\n"
+          "    for i in 1..9 { hand = hand - {min(hand, by: \"rank\")} + draw(pile, 2) }\n"
+          "    return sum(1 for c in hand if c.suit == \"heart\")\n"
           "}\n";
 
 /* The message, with its explanation. The diagrams would solve some of these. */
@@ -116,10 +121,23 @@ START_TEST(no_flag_is_advised_where_none_would_do)
 }
 END_TEST
 
+START_TEST(a_refusal_advises_only_what_may_help)
+{
+    const char *said = refusal("P(discards(shuffled(junzheng)) > 2)");
+
+    assert_contains(said, "The variable 'hand'");
+    assert_contains(said, "If any order will do there");
+    assert_contains(said, "'simulate'");
+    ck_assert_ptr_null(strstr(said, "bounds("));
+    ck_assert_ptr_null(strstr(said, "P(x <= k)"));
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_saving_is_needed_and_enough, 0, CX_COUNT(rows));
     tcase_add_test(tests, a_refusal_names_the_draw_and_the_line_that_split_its_cards);
+    tcase_add_test(tests, a_refusal_advises_only_what_may_help);
     tcase_add_test(tests, no_flag_is_advised_where_none_would_do);
 }
