@@ -37,6 +37,10 @@ spread(const cx_node *node, const cx_node *over_members, scope *s)
          (over_members != NULL &&
           cx_outlives_round(over_members, node->first->variable, s->definition))))
         s->dependent |= bit_of(node->first);
+    if (node->kind == CX_NODE_FOR && over_members != NULL)
+        for (const cx_node *name = cx_second(node->first); name != NULL; name = name->next)
+            if (cx_outlives_round(over_members, name->variable, s->definition))
+                s->dependent |= bit_of(name);
     if (node->kind == CX_NODE_FOR && depends(node->first->first, s))
         over_members = node;
     for (const cx_node *child = node->first; child != NULL; child = child->next)

@@ -21,7 +21,7 @@ unite_runs(cx_runs *bag, cx_ref cohort, cx_ref lump, cx_walker *w)
     cx_runs *list = cx_new_runs(false, w);
     cx_item_run united = {.item = cx_flat(cx_leaf(lump, &w->forest)), CX_NOUGHT};
     cx_origin *origin = cx_new_origin(NULL, united.item, w);
-    cx_origin **members = cx_walker_alloc(MOST_MEMBERS, sizeof(cx_origin *), w);
+    cx_united *members = cx_walker_alloc(MOST_MEMBERS, sizeof *members, w);
 
     if (!cx_is_running(w))
         return bag;
@@ -34,7 +34,8 @@ unite_runs(cx_runs *bag, cx_ref cohort, cx_ref lump, cx_walker *w)
         if (origin->member_count == MOST_MEMBERS ||
             (cx_is_list(lump) && !run->origin->is_of_single_cards))
             return bag;
-        members[origin->member_count++] = run->origin;
+        members[origin->member_count++] = (cx_united){
+            cx_is_list(lump) ? cx_items(word_of(run, w))[1] : word_of(run, w), run->origin};
         origin->is_plural = origin->is_plural || run->origin->is_plural;
         united.copies = cx_plus(united.copies, run->copies, &w->forest);
     }

@@ -108,6 +108,31 @@ explore(int64_t most_rounds, search *s)
     return true;
 }
 
+/* Values that a round makes of different members may clash in a bag of its own, which only a round
+ * on all of them shows. */
+static bool
+plays_all_members(const search *s)
+{
+    cx_ref sets[CX_MOST_MACHINE_ARGUMENTS];
+    cx_heap *heap = s->f->heap;
+
+    for (size_t run = 0; run < s->loop->runs->count; run++) {
+        for (size_t i = 0; i < s->loop->count; i++) {
+            size_t mark = cx_mark(heap);
+
+            for (size_t member = 1; member < s->expanded; member++)
+                if (cx_row(&s->members, member)[0] == cx_small((int64_t)i))
+                    cx_push(cx_row(&s->members, member)[1], heap);
+            sets[i] = (cx_is_list(s->loop->first[i]) ? cx_pop_list : cx_pop_bag)(mark, heap);
+            if (cx_leaf(sets[i], s->f) == CX_VOID)
+                return false;
+        }
+        if (!s->loop->play(sets, run, s->loop->data))
+            return false;
+    }
+    return true;
+}
+
 /* Raises to the mark each member that these two runs lead to from a state with this one, unless it
  * is below the floor. Returns how many it raised, or SIZE_MAX at the first that is. */
 static size_t
@@ -172,7 +197,7 @@ find_automaton(cx_set_automaton *a, search *s, cx_walker *w)
     a->first_count = s->members.count;
     a->runs = loop->runs;
     a->size = cx_size_of(loop->runs, w);
-    if (!explore(cx_most_copies(a->size, w), s))
+    if (!explore(cx_most_copies(a->size, w), s) || !plays_all_members(s))
         return false;
     a->is_order_free = loop->is_order_free || rounds_commute(s);
     if (!a->is_order_free)

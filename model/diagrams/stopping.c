@@ -315,13 +315,28 @@ play(cx_diagram ending, cx_diagram rounds, cx_replay *replay, const stopping *s)
     return cx_if(going, own, ending, f);
 }
 
-/* From the variables as they were before the loop. Every round must draw or stop. */
+/* Where the guess says that another draw follows this item. */
+static cx_diagram
+ready_after(cx_diagram item, const state *guess, const stopping *s)
+{
+    cx_forest *f = &s->w->forest;
+    cx_diagram ready = CX_NEVER;
+
+    for (size_t i = cx_stock_kinds(&s->stock); i-- > 0;)
+        ready = cx_if(cx_where_word(item, cx_items(s->stock.deck)[1 + 2 * i], f),
+                      cx_with_one_more(guess->ready, f->hands[s->hand].first_variable + i, f),
+                      ready, f);
+    return ready;
+}
+
+/* From the variables as they were before the loop. Every round must draw or stop. A probe sees only
+ * the first draw that it meets, so the last one must agree with those of the proof. */
 static cx_diagram
 finish(const state *guess, const stopping *s)
 {
     cx_walker *w = s->w;
     cx_forest *f = &w->forest;
-    cx_diagram has_cards = cx_is_positive(guess->rounds, f), ending;
+    cx_diagram has_cards = cx_is_positive(guess->rounds, f), ending, draws, expected;
     cx_diagram rounds = cx_plus(guess->rounds, cx_integer_leaf(1), f);
     cx_replay last = {s->loop->last, .stock = s->stock};
     cx_arm arm;
@@ -339,7 +354,10 @@ finish(const state *guess, const stopping *s)
     last.item = cx_draw_beside(s->hand, w);
     ending = play(CX_NOUGHT, guess->rounds, &last, s);
     cx_rule_out(cx_both(cx_carries_on(ending, w), cx_not(guess->ready, f), f), w);
-    cx_observe(cx_not(find_draw(NULL, cx_carries_on(ending, w), rounds, s), f), w);
+    draws = find_draw(NULL, cx_carries_on(ending, w), rounds, s);
+    expected = ready_after(last.item, guess, s);
+    cx_rule_out(cx_if(draws, cx_not(expected, f), expected, f), w);
+    cx_observe(cx_not(draws, f), w);
     ending = play(ending, rounds, NULL, s);
     cx_rule_out(cx_carries_on(ending, w), w);
     return ending;
@@ -394,7 +412,8 @@ cx_stop_loop(cx_diagram *ending, const cx_node *loop, cx_runs *items, cx_walker 
         cx_unroll(loop->last, w);
     if (w->replay != NULL || cx_is_unrolled(loop->last, w) ||
         (items != NULL &&
-         (!loop->last->random || cx_second(loop->first)->next != NULL || !are_constants(items, w))))
+         (!loop->last->random || cx_second(loop->first)->next != NULL ||
+          cx_assigns(loop->last, cx_second(loop->first)->variable) || !are_constants(items, w))))
         return false;
     before = cx_copy_cells(w);
     s.cells = cx_copy_cells(w);

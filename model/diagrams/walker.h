@@ -21,12 +21,18 @@ typedef struct {
     const cx_runs *source; /* that it is one of the very cards of, or NULL */
 } cx_symbolic;
 
+/* A run that went into a union. Of a pair [key, card], the item is the card. */
+typedef struct {
+    cx_ref item;
+    struct cx_origin *origin;
+} cx_united;
+
 /* Some particular cards, which are among those of the whole. Equal lumps cancel only by this. */
 typedef struct cx_origin {
     struct cx_origin *whole;
-    bool is_plural;             /* it lies in an item whose copies may each hold other cards */
-    bool is_of_single_cards;    /* each copy is a function of one card */
-    struct cx_origin **members; /* of which it is the union, if it has no whole */
+    bool is_plural;          /* it lies in an item whose copies may each hold other cards */
+    bool is_of_single_cards; /* each copy is a function of one card */
+    cx_united *members;      /* of which it is the union, if it has no whole */
     size_t member_count;
 } cx_origin;
 
@@ -270,8 +276,10 @@ bool cx_lies_within(const cx_origin *part, const cx_origin *whole);
 /* The run with these copies, which are some of its own. */
 cx_item_run cx_part_of(const cx_item_run *run, cx_diagram copies, cx_walker *w);
 
-/* That of the image of a run's item, under a function that is given no other lump. */
-cx_origin *cx_mapped_origin(const cx_item_run *run, cx_symbolic image, const cx_walker *w);
+/* That of the image of a run's item, under an expression that is given no other lump. NULL stands
+ * for one that takes an item of a list. */
+cx_origin *cx_mapped_origin(const cx_item_run *run, const cx_node *function, cx_symbolic image,
+                            const cx_walker *w);
 
 /* What an item at this index is picked from, if its list is picked from the source; or NULL. */
 const cx_runs *cx_column_of(const cx_runs *source, cx_diagram index, cx_walker *w);

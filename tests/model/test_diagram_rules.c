@@ -43,6 +43,31 @@ static const answer_row answers[] = {
                        "return any(len(a - b) > 0 for a in xs for b in xs)"},
     {"E(main()) == 2 * 3/2", "k = uniform(1..2); xs = [{c: k} for c in draw(shuffled(CARDS), 2)]\n"
                              "return sum(len(a - b) for a in xs for b in xs)"},
+    /* The last card is as likely to be any rank. */
+    {"E(main()) == 2",
+     "p = shuffled({r: 4 for r in 1..3}); h = {}\n"
+     "for i in 1..7 { i = draw(p); h += {i}; if count(h, i) == 4 { break } }\nreturn i"},
+    /* After a 2, the next round has one outcome, and so is no draw. */
+    {"E(main()) == 1/2 + 2/2",
+     "h = {}; k = 1\n"
+     "loop { c = uniform(1..2) * k; if c == 0 { break }; h += {c}\n"
+     "if count(h, c) == 2 { break }; if c == 2 { k = 0 } }\nreturn len(h)"},
+    /* No path reaches the first draw of the text. */
+    {"E(main()) == 1/4 + 3/4 * (3 + 5/2)",
+     "p = endless(1..4); h = {}; done = false\n"
+     "loop { if done { h += {draw(p)} }; c = draw(p); h += {c}\n"
+     "if c == 1 or len(h) == 2 { done = true; break } }\nreturn sum(h)"},
+    /* Each round adds to the greatest member alone. */
+    {"E(main()) == 4", "s = {0}\n"
+                       "for x in draw(endless(1..3), 3) { b = 0; for a in s { for b in [a] { } }\n"
+                       "s = distinct(s + {b + x}) }\nreturn len(s)"},
+    /* No card goes from {2, 2}, {4, 4}, {2, 5}, {4, 3} and {4, 5}. */
+    {"P(main() == 2) == 8/25",
+     "h = draw(endless(1..5), 2); k = count(h, 2) + count(h, 4)\n"
+     "return len(h - lowest({4 if x == 2 else 2 if x == 4 else x for x in h}, 1)) + 0 * k"},
+    /* No card goes from {1, 1} and {1, 3}. */
+    {"P(main() == 2) == 3/9", "h = draw(endless(1..3), 2); k = count(h, 2)\n"
+                              "return len(h - {max([x, 2]) for x in lowest(h, 1)}) + 0 * k"},
 };
 
 static const error_row errors[] = {
@@ -55,6 +80,9 @@ static const error_row errors[] = {
     {CX_EDOMAIN, "the pile is empty",
      "p = shuffled({1, 1, 2, 3}); draw(p); seen = {}\n"
      "while len(distinct(seen)) == len(seen) { seen += {draw(p)} }\nreturn len(seen)"},
+    {CX_EDOMAIN, "cannot compare",
+     "s = {0}; for x in draw(endless(1..4), 3) { t = {\"a\" if a > 3 else a for a in s}\n"
+     "s = distinct(s + {a + x for a in s}) }\nreturn 5 in s"},
     {CX_ELIMIT, "nesting",
      "x = [draw(endless(1..2), 2)]; for i in 1..150000 { x = [x] }; return x"},
     {CX_EDOMAIN, "a pile cannot be stored", "return len({endless(1..2): 0, uniform(0..1)})"},
