@@ -59,6 +59,15 @@ return_early(cx_node *node, const cx_node *after, cx_compiler *c)
     }
 }
 
+static bool
+has_region(const cx_node *node)
+{
+    for (const cx_node *child = node->first; child != NULL; child = child->next)
+        if (has_region(child))
+            return true;
+    return node->region != NULL;
+}
+
 void
 cx_rewrite(const cx_definition *definition, cx_compiler *c)
 {
@@ -67,10 +76,12 @@ cx_rewrite(const cx_definition *definition, cx_compiler *c)
     if (body->is_rewritten)
         return;
     body->is_rewritten = true;
-    if (definition->is_def && definition->random && !definition->acyclic)
-        return_early(body, NULL, c);
-    if (definition->is_def && definition->random)
+    /* Regions point at statements, so none may move once there is one. */
+    if (definition->is_def && definition->random && !has_region(body)) {
+        if (!definition->acyclic)
+            return_early(body, NULL, c);
         cx_sink_hands(body, definition, c->ctx);
+    }
     cx_find_regions(definition, c);
     /* What a limit cut short is done again. */
     body->is_rewritten = c->status == CX_OK;

@@ -87,36 +87,13 @@ has_one_class(cx_ref value, cx_ref *first)
     return true;
 }
 
-/* Whether a lump in the node's value may have been picked from a bag. */
-static bool
-may_pick(const cx_node *node, cx_ref value)
-{
-    bool is_listed =
-        node->kind == CX_NODE_LIST && cx_is_list(value) && cx_length(value) == node->count;
-    size_t i = 0;
-
-    if (cx_flags_of(value) == 0)
-        return false;
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (may_pick(child, is_listed ? cx_items(value)[i++] : value))
-            return true;
-    return node->kind == CX_NODE_CALL || node->kind == CX_NODE_COMPREHENSION ||
-           node->kind == CX_NODE_BAG;
-}
-
-/* A pick between a union and one of its own sources is that union's word, but may be another card.
- */
 cx_origin *
-cx_mapped_origin(const cx_item_run *run, const cx_node *function, cx_symbolic image,
-                 const cx_walker *w)
+cx_mapped_origin(const cx_item_run *run, cx_symbolic image, const cx_walker *w)
 {
     cx_ref first = CX_NONE;
 
     if (run->origin == NULL || !run->origin->is_of_single_cards || !cx_is_fixed(run->item, w) ||
         !cx_is_fixed(image, w) || !has_one_class(cx_leaf_value(run->item.flat, &w->forest), &first))
-        return NULL;
-    if (function != NULL && first != CX_NONE && cx_view_word(first, CX_VIEW_SOURCES) != CX_UNSET &&
-        may_pick(function, cx_leaf_value(image.flat, &w->forest)))
         return NULL;
     return has_one_class(cx_leaf_value(image.flat, &w->forest), &first) ? run->origin : NULL;
 }
@@ -137,7 +114,7 @@ cx_column_of(const cx_runs *source, cx_diagram index, cx_walker *w)
         if (!cx_is_list(row) || (size_t)cx_offset_of(index) >= cx_length(row))
             return NULL;
         own.item = cx_flat(cx_leaf(cx_items(row)[cx_offset_of(index)], &w->forest));
-        if ((own.origin = cx_mapped_origin(run, NULL, own.item, w)) == NULL)
+        if ((own.origin = cx_mapped_origin(run, own.item, w)) == NULL)
             return NULL;
         cx_append_run(column, own, w);
     }

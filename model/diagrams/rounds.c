@@ -228,7 +228,7 @@ walk_parts(const cx_node *part, const cx_item_run *run, cx_runs *results, kinshi
         if (own.item.runs == NULL && !cx_is_integral(own.item.flat, f))
             cx_list_of(&own.item, 1, w);
         if (kin != SELECTED)
-            own.origin = kin == MAPPED ? cx_mapped_origin(run, part, own.item, w) : NULL;
+            own.origin = kin == MAPPED ? cx_mapped_origin(run, own.item, w) : NULL;
         cx_append_run(results, own, w);
     }
 }

@@ -276,10 +276,8 @@ bool cx_lies_within(const cx_origin *part, const cx_origin *whole);
 /* The run with these copies, which are some of its own. */
 cx_item_run cx_part_of(const cx_item_run *run, cx_diagram copies, cx_walker *w);
 
-/* That of the image of a run's item, under an expression that is given no other lump. NULL stands
- * for one that takes an item of a list. */
-cx_origin *cx_mapped_origin(const cx_item_run *run, const cx_node *function, cx_symbolic image,
-                            const cx_walker *w);
+/* That of the image of a run's item, under a function that is given no other lump. */
+cx_origin *cx_mapped_origin(const cx_item_run *run, cx_symbolic image, const cx_walker *w);
 
 /* What an item at this index is picked from, if its list is picked from the source; or NULL. */
 const cx_runs *cx_column_of(const cx_runs *source, cx_diagram index, cx_walker *w);

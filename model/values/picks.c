@@ -101,12 +101,19 @@ is_in_order(cx_ref cohort)
     return true;
 }
 
-/* A lump that may be any of the bag's anonymous items. */
+/* A lump that may be any of the bag's anonymous items. If one were a union, the result could be the
+ * same word, and so pass for the same card. */
 static cx_ref
 unite(cx_ref sources, cx_heap *heap)
 {
-    cx_ref lump = cx_make_union(sources, heap);
+    size_t position = 0;
+    cx_entry entry;
+    cx_ref lump;
 
+    while (cx_next_entry(&entry, &position, sources))
+        if (cx_is_union(entry.item))
+            return cx_request_order(sources, heap);
+    lump = cx_make_union(sources, heap);
     return lump == CX_DECLINED ? cx_request_order(sources, heap) : lump;
 }
 
