@@ -30,8 +30,9 @@ typedef enum {
     CX_OP_CONSTANT,     /* a = the node's constant */
     CX_OP_CALL,         /* a = function(...), or the node's plain def (...) */
     CX_OP_QUERY, /* a = the node's query, with k or q in b; ... are its variables, then whole's */
-    CX_OP_MARK,  /* a = the height of the stack */
-    CX_OP_PUSH,  /* pushes b; twice if it has several copies c that may differ */
+    CX_OP_COMMUTES,   /* a = whether a worklist's rounds do, for the hand b, the pile c and ... */
+    CX_OP_MARK,       /* a = the height of the stack */
+    CX_OP_PUSH,       /* pushes b; twice if it has several copies c that may differ */
     CX_OP_PUSH_ENTRY, /* pushes b with c * ... copies */
     CX_OP_POP,        /* a = what was pushed since the height b, as the cx_collection in option */
     CX_OP_SUMSET,     /* a = the sums of b and what was pushed since c, in relation option to ... */
@@ -75,6 +76,12 @@ typedef enum {
 /* A summary with an inlined copy has a merge this far on, where a method may put its result in a
  * state. No code runs into it. */
 enum { CX_SUMMARY_MERGE = 2 };
+
+/* The function of a CX_OP_COMMUTES takes a hand, whether only its pick is wanted, and the other
+ * variables. It gives that pick, or false if no card is playable, or else a list of these. A term
+ * is [variable, what the round adds to it]. */
+enum { CX_ROUND_VARIABLES, CX_ROUND_TERMS, CX_ROUND_RESULTS };
+enum { CX_OWED_TERM = -1 };
 
 typedef enum { CX_AS_LIST, CX_AS_ENTRIES, CX_AS_SET } cx_collection;
 
@@ -133,7 +140,7 @@ typedef struct {
     const cx_node *node;
     const cx_node *site; /* where errors are shown: in the user's file, if it is inlined there */
     union {
-        const struct cx_function *function; /* of an outlined call */
+        const struct cx_function *function; /* of an outlined call, or a worklist's round */
         const cx_query *query;
         struct cx_point *point; /* from CX_OP_MERGE on; of a loop to try, and its exits */
     };

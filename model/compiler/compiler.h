@@ -127,7 +127,8 @@ void cx_inline_def(const cx_definition *definition, const int *arguments, const 
 enum { CX_BEFORE_CALL = 1 };
 void cx_find_tail_calls(cx_compiler *c);
 
-/* statements.c */
+/* statements.c. A for statement with this symbol is known not to depend on its order. */
+enum { CX_IN_ANY_ORDER = '*' };
 void cx_compile_statement(const cx_node *node, cx_compiler *c);
 void cx_unset_variables(const cx_node *node, cx_compiler *c);
 

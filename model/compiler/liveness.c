@@ -63,7 +63,8 @@ may_take_pile(const cx_instruction *at, size_t index)
     if (at->opcode == CX_OP_BUILTIN)
         return at->node->builtin->special != CX_ORDINARY;
     return at->opcode == CX_OP_MOVE || at->opcode == CX_OP_CALL || at->opcode == CX_OP_QUERY ||
-           at->opcode == CX_OP_SUMMARY || at->opcode == CX_OP_RETURN ||
+           at->opcode == CX_OP_COMMUTES || at->opcode == CX_OP_SUMMARY ||
+           at->opcode == CX_OP_RETURN ||
            (at->opcode >= CX_OP_DRAW && at->opcode != CX_OP_REGION && index == 0);
 }
 

@@ -1,5 +1,5 @@
 /* Compiling statements. */
-#include "model/compiler/regions.h"
+#include "model/compiler/worklists.h"
 
 /* An inlined def may be entered again, and must not see the values of its last call. */
 void
@@ -78,6 +78,7 @@ compile_while(const cx_node *node, cx_compiler *c)
     cx_loop loop = {cx_new_label(c), cx_new_label(c), CX_NO_REGISTER, c->scope->loop, false};
     int top = cx_new_label(c);
 
+    cx_try_worklist(node, c);
     cx_emit_goto(loop.next, c);
     cx_enter_loop(node->random, c);
     c->function->cyclic = c->function->cyclic || node->random;
@@ -130,9 +131,11 @@ compile_for(const cx_node *node, cx_compiler *c)
 
     loop.exit = cx_new_label(c);
     iteration.order_use = may_try ? CX_TRIES_ORDERS : CX_READS_ORDER;
-    if (iteration.collection->kind != CX_NODE_RANGE &&
-        (cx_rounds_are_alike(node, c->scope->definition, c->ctx) ||
-         cx_rounds_commute(&sums, node, c->scope->definition, c->ctx))) {
+    if (node->symbol == CX_IN_ANY_ORDER) {
+        iteration.order_use = CX_COUNTS_ITEMS;
+    } else if (iteration.collection->kind != CX_NODE_RANGE &&
+               (cx_rounds_are_alike(node, c->scope->definition, c->ctx) ||
+                cx_rounds_commute(&sums, node, c->scope->definition, c->ctx))) {
         iteration.order_use = may_try ? CX_COMMUTES_OR_TRIES : CX_COMMUTES_OR_READS;
         iteration.sums = &sums;
     }

@@ -40,6 +40,7 @@ cx_open_census(cx_solver *solver)
     if (notes->stream == NULL || solver->m->queries > 1 || notes->queries >= EXPLAINED_QUERIES)
         return CX_OK;
     notes->deck_count = 0;
+    notes->has_worklist = false;
     solver->census = cx_alloc(solver->function->merge_count, sizeof(cx_census), solver->heap->ctx);
     return solver->census == NULL ? CX_ELIMIT : CX_OK;
 }
@@ -189,6 +190,9 @@ cx_explain(const char *method, const cx_solver *solver)
     fprintf(notes->stream, "  states: %" PRIu64 ", %s\n", solver->states, method);
     if (solver->control != NULL && solver->control->stage == CX_READY)
         fprintf(notes->stream, "  cards that can no longer change the outcome count as one kind\n");
+    if (notes->has_worklist)
+        fprintf(notes->stream,
+                "  cards are played as they are drawn, since any order gives the same\n");
     explain_counters(notes->stream, solver);
     for (size_t shown = 0; shown < SHOWN_LINES; shown++) {
         size_t largest = 0;

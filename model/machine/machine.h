@@ -19,6 +19,7 @@ typedef struct {
     uint64_t queries, other_queries, other_states;
     cx_deck_note decks[CX_NOTED_DECKS];
     size_t deck_count;
+    bool has_worklist; /* whose rounds commuted */
 } cx_explanation;
 
 /* A line whose code had classes split. */
@@ -57,7 +58,8 @@ enum {
     CX_SAVING_COLUMNS = 1 << 15,
     CX_SAVING_PATIENCE = 1 << 14, /* what pays only in a large attempt waits for one */
     CX_SAVING_CONTROL = 1 << 16,
-    CX_SAVING_ALL = (1 << 17) - 1,
+    CX_SAVING_WORKLISTS = 1 << 17,
+    CX_SAVING_ALL = (1 << 18) - 1,
     CX_SAVING_STATES_FIRST = 128, /* without it, the diagrams go before the explicit states */
 };
 
@@ -304,6 +306,9 @@ const cx_instruction *cx_try_orders(const cx_instruction *start, size_t base, cx
 /* CX_OP_NOTE_JUMBLE, and CX_OP_PASS_JUMBLE once one has been noted. */
 cx_ref cx_note_jumble(cx_ref noted, cx_ref items, bool order_matters, cx_heap *heap);
 cx_ref cx_pass_jumble_on(cx_ref result, cx_ref noted, cx_comprehension_shape shape, cx_heap *heap);
+
+/* confluence.c: the boolean of a CX_OP_COMMUTES. */
+cx_ref cx_try_rounds(const cx_instruction *at, size_t base, cx_machine *m);
 
 /* groups.c: the bag of a shuffled pile, with the items that share one of m->parts as a group. */
 cx_ref cx_group(cx_ref bag, cx_machine *m);

@@ -228,6 +228,8 @@ transfer(const cx_instruction **at, size_t *base, bool *entered, cx_machine *m)
         return cx_constant_value((*at)->node->definition, m);
     case CX_OP_QUERY:
         return m->host->answer(*at, *base, m);
+    case CX_OP_COMMUTES:
+        return cx_try_rounds(*at, *base, m);
     case CX_OP_CALL:
         if (cx_enter_call(&value, at, base, m) != CX_OK)
             return CX_NONE;
@@ -303,6 +305,7 @@ cx_run(const cx_instruction *at, size_t base, bool branched, cx_machine *m)
             /* fall through */
         case CX_OP_CONSTANT:
         case CX_OP_QUERY:
+        case CX_OP_COMMUTES:
         case CX_OP_CALL:
             goto transfer;
         case CX_OP_JUMP:

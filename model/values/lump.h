@@ -158,6 +158,9 @@ cx_is_union(cx_ref value)
            cx_view_word(value, CX_VIEW_VALUES) == cx_view_word(value, CX_VIEW_CLASS);
 }
 
+/* Takes the pushed items as a bag with one copy of each word, whatever its lumps stand for. */
+cx_ref cx_pop_words(size_t mark, cx_heap *heap);
+
 /* Such a lump for a bag's anonymous items, or CX_DECLINED if they have none. */
 cx_ref cx_make_union(cx_ref items, cx_heap *heap);
 

@@ -41,9 +41,8 @@ push_source(cx_ref item, cx_heap *heap)
         cx_push(entry.item, heap);
 }
 
-/* Takes the pushed items as a bag with one copy of each word. */
-static cx_ref
-pop_sources(size_t mark, cx_heap *heap)
+cx_ref
+cx_pop_words(size_t mark, cx_heap *heap)
 {
     cx_ref items = cx_pop_bag(mark, heap);
     size_t position = 0;
@@ -65,7 +64,7 @@ cx_make_union(cx_ref items, cx_heap *heap)
 
     while (cx_next_entry(&entry, &position, items))
         push_source(entry.item, heap);
-    if ((sources = pop_sources(mark, heap)) == CX_NONE)
+    if ((sources = cx_pop_words(mark, heap)) == CX_NONE)
         return CX_NONE;
     for (position = 0; cx_next_entry(&entry, &position, sources);)
         if ((cx_flags_of(entry.item) & CX_NAMED) != 0 ||

@@ -1,5 +1,5 @@
-/* Seeded random loops: over sets that grow member by member, until a hand is complete, and with
- * cards that stop mattering. */
+/* Seeded random loops: over sets that grow member by member, until a hand is complete, with
+ * cards that stop mattering, and until no card is playable. */
 #include "tests/model/comparison.h"
 
 static const rule grammar[] = {
@@ -119,6 +119,51 @@ static const rule grammar[] = {
      3,
      {"n", "n + len(h)", "last + len([c for c in h if c$z > 1])", "n + draw(p)$z",
       "sum(c$z for c in h)", "count({c$y for c in h}, x$y)"}},
+
+    /* Which cards of h are playable, the pick of one, and what playing it does. */
+    {'S',
+     3,
+     {"{e for e in h if e$z > 1}", "playable(h)", "[e for e in h if e$z > 1]",
+      "sorted(playable(h), by: worth)", "{e for e in h if e$z > 1}", "playable(h)",
+      "{e for e in h if e$z > last}", "{e for e in h if e$z > 0}",
+      "{e for e in playable(h) if e != x}"}},
+    {'T', 2, {"len($S) > 0", "any(e$z > 1 for e in h)", "1 <= len($S)", "not len($S) == 0"}},
+    {'P',
+     3,
+     {"min($S)", "max($S)", "min($S, by: worth)", "sorted($S)[-1]", "max($S, by: key)",
+      "min(e for e in h if e$z > 1)"}},
+    {'E',
+     6,
+     {"n += c$z",
+      "if k < 2 { h += {draw(p)}\nk += 1 }",
+      "$E\n$E",
+      "if c$z == 2 { $E } else { $E }",
+      "old = {e for e in worn if key(e) == key(c)}\nworn = worn - old + {c}\nif len(old) > 0 { $E "
+      "}",
+      "if c$y not in seen { seen += {c$y}\nh += draw(p, $K - 1) }",
+      "if c$z > 2 and k < 2 { h = h + draw(p, 2)\nk += 1 }",
+      "last = max(last, c$z)",
+      "last = c$z",
+      "n += last",
+      "n = 2 * n + c$z",
+      "k += 1\nif k == 2 { $E }",
+      "if c$z == 2 { continue }",
+      "if c$z == 2 { break }",
+      "hand += {c}",
+      "ys += [c$z]",
+      "if k == 0 { hand += {c} }\nk = 1",
+      "n += len(h)",
+      "n += len(p)",
+      "n += 6 // (k + c$z - 4)",
+      "if c == x { $E }",
+      "if k < 1 { h += draw(p, c$z - 1)\nk += 1 }",
+      "h -= {c}",
+      "for e in worn { n += key(e) }"}},
+    {'H',
+     3,
+     {"n + 7 * k", "n + len(h)", "last + 5 * len(worn)", "sum(e$z for e in h + hand)",
+      "n + draw(p)$z", "len(first - worn)", "len(first - hand)", "sum(e$z for e in worn)",
+      "ys[0] if len(ys) > 0 else n", "len(seen) + len(p)"}},
 };
 
 static const char prelude[] =
@@ -126,6 +171,8 @@ static const char prelude[] =
     "         card(suit: \"h\", rank: 1, worth: 2): 1, card(suit: \"h\", rank: 2, worth: 1): 3,\n"
     "         card(suit: \"c\", rank: 3, worth: 0): 2, card(suit: \"s\", rank: 4, worth: 3): 2}\n"
     "def worth(c) { return c$z }\n"
+    "def key(c) { return c$z % 2 }\n"
+    "def playable(hand) { some = {c for c in hand if c$z > 1}\nreturn some }\n"
     "def one(pile) { return draw(pile) }\n"
     "def moved(set, r) { out = {s + r for s in set}\nreturn distinct(out + set) }\n"
     "def both(set, other, r) { if r > 2 { return set }\nreturn set + {s - r for s in other} }\n";
@@ -135,6 +182,7 @@ static const language loops = {grammar, prelude};
 #define OPENING "def main() {\np = $p($d)\nx = draw(p)\nn = 0\nlast = 0\n"
 #define SETS OPENING "h = draw(p, 3)\na = {0}\nb = {1, 2}\nxs = [0]\n"
 #define HANDS OPENING "h = draw(p, 2)\nseen = {}\nhand = {}\nys = []\ntally = [0, 0, 0]\n"
+#define PLAYS OPENING "h = draw(p, 3)\nfirst = h\nk = 0\nworn = {}\nseen = {}\nhand = {}\nys = []\n"
 
 static const struct {
     const char *sign;
@@ -169,6 +217,16 @@ static const struct {
       OPENING "h = draw(p, 5)\nfor i in 1..2 { $W }\nreturn $F }\n",
       OPENING
       "h = draw(p, 4)\nwhile len(h) > 2 { h -= lowest(h, 1, by: worth) }\n$W\nreturn $F }\n"}},
+    {"played as they are drawn",
+     CX_SAVING_DIAGRAMS,
+     25,
+     {PLAYS "while $T { c = $P\nh -= {c}\n$E\nif c$z == 3 and k < 3 { h += {draw(p)}\nk += 1 } }\n"
+            "return $H }\n",
+      PLAYS "loop { t = $S\nif len(t) == 0 { return $H }\nc = min(t)\nh = h - {c} + draw(p, 0)\n"
+            "$E\n$E } }\n",
+      PLAYS
+      "for i in 1..2 { loop { if $T { c = $P\nh -= {c}\n$E\nh += draw(p, 0) } else { break } }\n"
+      "h += {draw(p)} }\nreturn $H }\n"}},
 };
 
 START_TEST(random_loops_agree_with_the_plain_semantics)

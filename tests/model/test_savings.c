@@ -42,6 +42,12 @@ static const struct {
     {CX_SAVING_CONTROL, "harmonic(10)",
      "def f() { p = shuffled(1..20); top = 0; records = 0\n"
      "for i in 1..10 { c = draw(p); if c > top { top = c; records += 1 } }\nreturn records }"},
+    /* The play ends with the sixth card that is no heart, and a third of those are diamonds. */
+    {CX_SAVING_WORKLISTS, "6 * 40/120",
+     "def f() { p = shuffled(junzheng); h = draw(p, 6); n = 0\n"
+     "while any(c.color == \"red\" for c in h) {\n"
+     "c = min({c for c in h if c.color == \"red\"}, by: \"rank\"); h -= {c}\n"
+     "if c.suit == \"heart\" { h += {draw(p)} } else { n += 1 } }\nreturn n }"},
     {CX_SAVING_FORGETTING, "12 * 7/2",
      "def f() { xs = []; for i in 1..12 { xs += [uniform([2, 3, 4, 5])] }\nreturn sum(xs) }"},
     {CX_SAVING_EXCHANGE, "12 * 7",
