@@ -14,7 +14,8 @@ typedef struct cx_loop {
     int next, exit; /* labels */
     int deal;       /* its registers, if it is a deal that must be ended on the way out */
     struct cx_loop *outer;
-    bool descending; /* the deal is */
+    bool descending;                  /* the deal is */
+    const struct cx_endings *endings; /* or NULL */
 } cx_loop;
 
 /* Where an inlined def's result goes. */
@@ -131,6 +132,24 @@ void cx_find_tail_calls(cx_compiler *c);
 enum { CX_IN_ANY_ORDER = '*' };
 void cx_compile_statement(const cx_node *node, cx_compiler *c);
 void cx_unset_variables(const cx_node *node, cx_compiler *c);
+
+/* endings.c */
+
+enum { CX_MOST_ENDINGS = 4 };
+
+/* An ending is the rest of a block of a for statement, from where it draws, if it is sure to leave
+ * the loop. Its code follows the loop's. */
+typedef struct cx_endings {
+    const cx_node *firsts[CX_MOST_ENDINGS];
+    int labels[CX_MOST_ENDINGS];
+    size_t count;
+} cx_endings;
+
+/* Whether a body draws, but only in endings. */
+bool cx_find_endings(cx_endings *res, const cx_node *body, cx_compiler *c);
+
+/* Whether the statements from this one on are sure to end in a break or a return. */
+bool cx_always_leaves(const cx_node *statement);
 
 /* loops.c */
 typedef struct cx_iteration {

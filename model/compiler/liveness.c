@@ -194,15 +194,30 @@ reads_items(const cx_instruction *at, size_t index, bool is_cyclic)
            at->opcode != CX_OP_REGION && (at->opcode != CX_OP_EACH_START || index == 0);
 }
 
+/* Where a sum ends up: a tail call moves it to a parameter. */
+static int
+collector_of(const cx_instruction *sum, const cx_instruction *end)
+{
+    int holder = sum->a;
+
+    for (const cx_instruction *at = sum + 1; at < end && holder != sum->b; at++)
+        holder = at->opcode == CX_OP_MOVE && at->b == holder ? at->a : holder;
+    return holder == sum->b ? holder : sum->a;
+}
+
 /* These are only hints, which save attempts. */
 void
 cx_find_collectors(cx_register *registers, const cx_function *function)
 {
     const cx_instruction *end = function->code + function->length;
 
-    for (const cx_instruction *at = function->code; at < end; at++)
-        if (at->repeats && at->opcode == CX_OP_ADD && registers[at->a].adds_up)
-            registers[at->a].collects = registers[at->a].is_measured = true;
+    for (const cx_instruction *at = function->code; at < end; at++) {
+        cx_register *sum =
+            at->repeats && at->opcode == CX_OP_ADD ? registers + collector_of(at, end) : NULL;
+
+        if (sum != NULL && sum->adds_up)
+            sum->collects = sum->is_measured = true;
+    }
     for (const cx_instruction *at = function->code; at < end; at++)
         for (size_t i = 0; i < at->count; i++)
             if (at->reads[i] >= 0 && reads_items(at, i, function->cyclic))

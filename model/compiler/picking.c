@@ -152,23 +152,6 @@ role_of(const cx_node *node, const scope *s)
     }
 }
 
-static bool
-has_continue(const cx_node *node)
-{
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (has_continue(child))
-            return true;
-    return node->kind == CX_NODE_CONTINUE;
-}
-
-static bool
-always_leaves(const cx_node *block)
-{
-    return block != NULL && block->kind == CX_NODE_BLOCK && block->last != NULL &&
-           (block->last->kind == CX_NODE_BREAK || block->last->kind == CX_NODE_RETURN) &&
-           !has_continue(block);
-}
-
 static bool match_statements(cx_worklist *w, const cx_node *statement, scope *s);
 
 /* An if statement of which one block leaves when no card is playable. */
@@ -184,7 +167,7 @@ match_exit(cx_worklist *w, const cx_node *statement, scope *s)
     w->plays_if_true = test == HAS_CARDS;
     w->exit = w->plays_if_true ? cx_second(statement)->next : cx_second(statement);
     round = w->plays_if_true ? cx_second(statement) : w->exit->next;
-    return always_leaves(w->exit) &&
+    return w->exit != NULL && w->exit->kind == CX_NODE_BLOCK && cx_always_leaves(w->exit->first) &&
            (round == NULL ||
             match_statements(w, round->kind == CX_NODE_BLOCK ? round->first : round, s));
 }

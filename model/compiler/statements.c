@@ -75,7 +75,7 @@ is_cheap(const cx_node *node)
 static void
 compile_while(const cx_node *node, cx_compiler *c)
 {
-    cx_loop loop = {cx_new_label(c), cx_new_label(c), CX_NO_REGISTER, c->scope->loop, false};
+    cx_loop loop = {cx_new_label(c), cx_new_label(c), CX_NO_REGISTER, c->scope->loop, false, NULL};
     int top = cx_new_label(c);
 
     cx_try_worklist(node, c);
@@ -113,20 +113,41 @@ emit_block(const cx_iteration *iteration, int item, int copies, cx_compiler *c)
     c->scope->loop = iteration->loop->outer;
 }
 
+static void compile_run(const cx_node *statement, const cx_node *end, cx_compiler *c);
+
+/* Any deal has been ended on the way here. */
+static void
+compile_endings(const cx_endings *endings, int exit, cx_compiler *c)
+{
+    cx_loop loop = {.exit = exit, .deal = CX_NO_REGISTER, .outer = c->scope->loop};
+
+    cx_emit_goto(exit, c);
+    c->scope->loop = &loop;
+    for (size_t i = 0; i < endings->count; i++) {
+        cx_place_label(endings->labels[i], c);
+        compile_run(endings->firsts[i], NULL, c);
+    }
+    c->scope->loop = loop.outer;
+}
+
 static void
 compile_for(const cx_node *node, cx_compiler *c)
 {
-    cx_loop loop = {.deal = CX_NO_REGISTER, .outer = c->scope->loop};
+    cx_endings endings;
+    bool has_endings =
+        node->first->first->kind != CX_NODE_RANGE && cx_find_endings(&endings, node->last, c);
+    cx_loop loop = {
+        .deal = CX_NO_REGISTER, .outer = c->scope->loop, .endings = has_endings ? &endings : NULL};
     cx_iteration iteration = {.collection = node->first->first,
                               .names = cx_second(node->first),
                               .body = node->last,
-                              .random = node->last->random,
+                              .random = node->last->random && !has_endings,
                               .may_stream = true,
                               .jumble = CX_NO_REGISTER,
                               .evaluated = CX_NO_REGISTER,
                               .loop = &loop,
                               .emit_body = emit_block};
-    bool may_try = !node->last->random && !cx_mutates(node->last);
+    bool may_try = !iteration.random && !cx_mutates(node->last);
     cx_sums sums = {0};
 
     loop.exit = cx_new_label(c);
@@ -140,14 +161,31 @@ compile_for(const cx_node *node, cx_compiler *c)
         iteration.sums = &sums;
     }
     cx_compile_iteration(&iteration, c);
+    if (has_endings)
+        compile_endings(&endings, loop.exit, c);
     cx_place_label(loop.exit, c);
+}
+
+static bool
+goes_to_ending(const cx_node *statement, const cx_endings *endings, cx_compiler *c)
+{
+    for (size_t i = 0; endings != NULL && i < endings->count; i++) {
+        if (endings->firsts[i] == statement) {
+            cx_end_deal(c->scope->loop, c);
+            cx_emit_goto(endings->labels[i], c);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void
 compile_run(const cx_node *statement, const cx_node *end, cx_compiler *c)
 {
-    while (statement != end) {
-        const cx_region *region = statement->region;
+    const cx_endings *endings = c->scope->loop != NULL ? c->scope->loop->endings : NULL;
+
+    while (statement != end && !goes_to_ending(statement, endings, c)) {
+        const cx_region *region = endings == NULL ? statement->region : NULL;
         const cx_node *next = (region != NULL ? region->last : statement)->next;
         int label = region != NULL ? cx_new_label(c) : CX_NO_LABEL;
 

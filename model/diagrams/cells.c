@@ -113,7 +113,8 @@ cx_read_cell(cx_diagram *unset, cx_cell cell, cx_walker *w)
         *unset = is_unset ? CX_ALWAYS : CX_NEVER;
         return is_unset ? cx_flat(CX_VOID) : cell.value;
     }
-    if (!j->is_made && j->depth > DEEPEST_JOIN) {
+    /* After a halt no join is kept, so each would be made again for every way to reach it. */
+    if (!j->is_made && (j->depth > DEEPEST_JOIN || !cx_is_running(w))) {
         *unset = CX_VOID;
         return cx_decline(w);
     }

@@ -67,7 +67,9 @@ terms_of(state *s)
 static void
 empty_layer(layer *l, counter *c)
 {
-    for (state *s = l->states; s < l->states + l->index.count; s++) {
+    for (size_t i = 0; i < l->index.count; i++) {
+        state *s = l->states + i;
+
         _fmpz_vec_zero(terms_of(s), (slong)s->length);
         cx_free(s->many, c->ctx);
         cx_release(s->length * c->term_bytes, c->ctx);

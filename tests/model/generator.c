@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { SAVING_BITS = 17 };
+enum { SAVING_BITS = 18 };
 
 typedef struct {
     FILE *stream;
