@@ -55,8 +55,9 @@ cx_write_trace(FILE *stream, const cx_simulation_report *report, cx_ctx *ctx)
     fprintf(stream, cx_translate(language, "Play %s with seed %s"),
             cx_text_of_count(report->plan.plays).digits,
             cx_text_of_count(report->plan.seed).digits);
-    for (const cx_play_step *step = trace->steps;
-         status == CX_OK && step != trace->steps + trace->count; step++) {
+    for (size_t i = 0; status == CX_OK && i < trace->count; i++) {
+        const cx_play_step *step = trace->steps + i;
+
         fputs("\n  ", stream);
         fprintf(stream, cx_translate(language, "line %zu: "), cx_place_line(step->place));
         write_code(stream, step);

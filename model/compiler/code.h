@@ -79,9 +79,9 @@ enum { CX_SUMMARY_MERGE = 2 };
 
 /* The function of a CX_OP_COMMUTES takes a hand, whether only its pick is wanted, and the other
  * variables. It gives that pick, or false if no card is playable, or else a list of these. A term
- * is [variable, what the round adds to it]. */
+ * is [place, what the round adds there]. A place lists a variable and its indices, and is empty for
+ * the draws owed. */
 enum { CX_ROUND_VARIABLES, CX_ROUND_TERMS, CX_ROUND_RESULTS };
-enum { CX_OWED_TERM = -1 };
 
 typedef enum { CX_AS_LIST, CX_AS_ENTRIES, CX_AS_SET } cx_collection;
 

@@ -41,6 +41,7 @@ use_of(const cx_instruction *instruction, size_t index)
     case CX_OP_PUSH:
     case CX_OP_UNLESS_NUMBER:
     case CX_OP_REGION:
+    case CX_OP_COMMUTES:
         return IGNORED;
     default:
         return STEERS;

@@ -191,7 +191,8 @@ reads_items(const cx_instruction *at, size_t index, bool is_cyclic)
     if (at->opcode == CX_OP_CALL || at->opcode == CX_OP_SUMMARY || at->opcode == CX_OP_QUERY)
         return !is_cyclic;
     return at->opcode != CX_OP_ADD && at->opcode != CX_OP_MOVE && at->opcode != CX_OP_CHECK_SET &&
-           at->opcode != CX_OP_REGION && (at->opcode != CX_OP_EACH_START || index == 0);
+           at->opcode != CX_OP_REGION && at->opcode != CX_OP_COMMUTES &&
+           (at->opcode != CX_OP_EACH_START || index == 0);
 }
 
 /* Where a sum ends up: a tail call moves it to a parameter. */

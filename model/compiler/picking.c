@@ -83,6 +83,9 @@ role_of_builtin(const cx_node *call, const scope *s)
                     {"len", SIZE},      {"any", HAS_CARDS},    {"all", HAS_NONE},
                     {"min", PICK},      {"max", PICK}};
 
+    if (cx_calls_builtin(call, "sum") && call->first->kind == CX_NODE_COMPREHENSION &&
+        is_integer(call->first->last, 1) && role_of(call->first, s) == SELECTION)
+        return SIZE;
     for (size_t i = 0; i < CX_COUNT(builtins) && call->count == 1; i++)
         if (cx_calls_builtin(call, builtins[i].name) && role_of(call->first, s) == SELECTION)
             return builtins[i].result;

@@ -115,38 +115,61 @@ list_variables(uint64_t variables, writer *w)
     return names;
 }
 
-/* The x of "v += x" or "v = v + x"; or NULL. */
+/* The variable's name in an assignment that only adds to it, or to an item of it; or NULL. */
 static const cx_node *
-term_of(const cx_node *node, int variable)
+summand_in(const cx_node *node, int variable)
 {
-    if (node->kind != CX_NODE_ASSIGN || node->count != 2 || !cx_is_variable(node->first, variable))
+    if (node->kind != CX_NODE_ASSIGN || !cx_is_variable(node->first, variable))
         return NULL;
-    if (node->symbol == '=' && node->last->kind == CX_NODE_ARITHMETIC &&
-        node->last->symbol == '+' && cx_is_variable(node->last->first, variable))
-        return node->last->last;
-    return node->symbol == '+' ? node->last : NULL;
+    return node->symbol == '+' || node->symbol == '-' ? node->first : cx_added_to(node);
 }
 
 static bool
-only_adds_to(const cx_node *node, int variable)
+only_adds_to(const cx_node *node, int variable, const cx_node *summand)
 {
-    if (term_of(node, variable) != NULL)
-        return !cx_mentions(term_of(node, variable), variable);
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (!only_adds_to(child, variable))
+    const cx_node *own = summand_in(node, variable);
+
+    for (const cx_node *child = own != NULL ? cx_second(node) : node->first; child != NULL;
+         child = child->next)
+        if (!only_adds_to(child, variable, own != NULL ? own : summand))
             return false;
-    return !cx_is_variable(node, variable);
+    return node == summand || !cx_is_variable(node, variable);
 }
 
-/* The trial notes each term, and adds none. */
-static cx_node *
-addition(int variable, const cx_node *term, writer *w)
+/* The sum with 0 for one of its terms. That fails for bags, whose differences do not commute. */
+static const cx_node *
+without(const cx_node *summand, const cx_node *sum, writer *w)
 {
-    cx_ref label = cx_small(variable == extra(OWED, w) ? CX_OWED_TERM : variable);
+    if (!cx_mentions(sum, summand->variable))
+        return sum;
+    if (sum == summand)
+        return literal(cx_small(0), w);
+    return make(sum->kind, sum->symbol, without(summand, sum->first, w),
+                without(summand, sum->last, w), w);
+}
 
-    if (!w->is_trial)
-        return assignment(variable, '+', term, w);
-    return assignment(extra(TERMS, w), '+', list(list(literal(label, w), term, w), NULL, w), w);
+static cx_node *
+note_term(const cx_node *place, const cx_node *term, writer *w)
+{
+    return assignment(extra(TERMS, w), '+', list(list(place, term, w), NULL, w), w);
+}
+
+/* The trial notes what a statement would add, and where. */
+static cx_node *
+note_addition(const cx_node *node, writer *w)
+{
+    cx_node *place = list(literal(cx_small(node->first->variable), w), NULL, w);
+    const cx_node *term = node->last;
+
+    for (const cx_node *index = cx_second(node); index != node->last; index = index->next)
+        append(place, index, w);
+    if (node->symbol == '=' && term->symbol == '+' && term->first == cx_added_to(node))
+        term = term->last;
+    else if (node->symbol == '=')
+        term = without(cx_added_to(node), term, w);
+    else if (node->symbol == '-')
+        term = make(CX_NODE_NEGATE, 0, term, NULL, w);
+    return note_term(place, term, w);
 }
 
 static void
@@ -170,7 +193,10 @@ owe(cx_node *statements, const cx_node *draw, size_t arguments, writer *w)
     }
     w->pile = pile;
     check_plain(cards = arguments == 1 ? literal(cx_small(1), w) : cx_argument(draw, 1), w);
-    append(statements, addition(extra(OWED, w), cards, w), w);
+    append(statements,
+           w->is_trial ? note_term(list(NULL, NULL, w), cards, w)
+                       : assignment(extra(OWED, w), '+', cards, w),
+           w);
 }
 
 static void
@@ -216,9 +242,8 @@ append_effect(cx_node *parent, const cx_node *node, bool is_sure, bool is_nested
                          (node->kind == CX_NODE_BREAK && !is_nested) ||
                          (node->kind == CX_NODE_CONTINUE && !is_nested && w->removals == 0);
         append(parent,
-               w->is_trial && target >= 0 && (w->sums >> target & 1) != 0
-                   ? addition(target, term_of(node, target), w)
-                   : node,
+               w->is_trial && target >= 0 && (w->sums >> target & 1) != 0 ? note_addition(node, w)
+                                                                          : node,
                w);
     }
 }
@@ -301,13 +326,14 @@ static cx_node *
 write_trial(writer *w)
 {
     int hand = w->worklist->hand, terms = extra(TERMS, w);
-    cx_node *pick = append(select_cards(block(NULL, NULL, w), w),
-                           make(CX_NODE_RETURN, 0, w->worklist->pick->last, NULL, w), w);
-    cx_node *body = block(make(CX_NODE_IF, 0, name(terms, w), pick, w),
-                          assignment(terms, '=', list(NULL, NULL, w), w), w);
+    cx_node *pick = select_cards(block(NULL, NULL, w), w), *body;
     cx_node *result = list(list_variables(w->inputs, w), name(terms, w), w);
 
     w->is_trial = true;
+    append(pick, assignment(terms, '=', w->worklist->test, w), w);
+    append(pick, make(CX_NODE_RETURN, 0, w->worklist->pick->last, NULL, w), w);
+    body = block(make(CX_NODE_IF, 0, name(terms, w), pick, w),
+                 assignment(terms, '=', list(NULL, NULL, w), w), w);
     append(body,
            play_each(list(name(hand, w), NULL, w), name(extra(CARD, w), w),
                      make(CX_NODE_RETURN, 0, literal(CX_FALSE, w), NULL, w), w),
@@ -320,7 +346,7 @@ static bool
 is_sum(int variable, const cx_worklist *worklist)
 {
     for (size_t i = 0; i < worklist->effect_count; i++)
-        if (!only_adds_to(worklist->effects[i], variable))
+        if (!only_adds_to(worklist->effects[i], variable, NULL))
             return false;
     return cx_assigns(worklist->loop, variable);
 }
@@ -434,7 +460,9 @@ open_writer(const cx_worklist *worklist, cx_compiler *c)
     names[count + KEPT] = names[count + TERMS] = definition->variables[worklist->hand];
     w->extended.variables = names;
     w->extended.variable_count += EXTRA_VARIABLES;
-    w->keeps_hand = is_read_later(worklist->hand, w);
+    w->keeps_hand =
+        is_read_later(worklist->hand, w) ||
+        (worklist->exit != NULL && cx_mentions_any(worklist->exit, worklist->selections));
     return w;
 }
 

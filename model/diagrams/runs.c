@@ -26,7 +26,7 @@ cx_new_runs(bool is_bag, cx_walker *w)
     cx_runs *runs = cx_walker_alloc(1, sizeof *runs, w);
 
     runs = runs != NULL ? runs : &w->spare;
-    *runs = (cx_runs){.is_bag = is_bag};
+    *runs = (cx_runs){.is_bag = is_bag, .runs = &w->no_run};
     return runs;
 }
 

@@ -119,7 +119,8 @@ typedef struct {
     cx_machine *m;
     cx_symbolic_task *task;
     cx_arena arena;
-    cx_runs spare; /* stands in for what could not be allocated */
+    cx_runs spare;      /* stands in for what could not be allocated */
+    cx_item_run no_run; /* where empty runs start and end */
     const cx_definition *definition;
     cx_cell *cells;      /* its variables, and then its result */
     const cx_node *site; /* for an error */

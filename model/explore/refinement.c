@@ -53,6 +53,7 @@ run_once(attempt *a, cx_machine *m)
     m->requester = NULL;
     m->reasons = a->chooses_rules ? &a->reasons : m->reasons;
     solver->first_step = solver->heap->ctx->steps;
+    m->trials_paid_at = m->queries == 1 ? solver->first_step : m->trials_paid_at;
     solver->next_review = solver->first_step + (cx_is_patient(m) ? FIRST_REVIEW_STEPS : 0);
     m->has_plain_deck = m->has_plain_deck && !a->chooses_rules;
     m->opening = a->chooses_rules ? m->frame_count + 1 : 0;

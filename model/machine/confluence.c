@@ -9,7 +9,11 @@
 #include "model/values/group.h"
 #include "model/values/lump.h"
 
-enum { MOST_SITUATIONS = 4096, TRIAL_STEPS = 50000000 };
+enum {
+    MOST_SITUATIONS = 4096,
+    FIRST_CREDIT = 2000000, /* in steps */
+    OTHERS_SHARE = 4,       /* the attempt's steps for each further one of its trials */
+};
 
 typedef struct {
     const cx_function *round;
@@ -17,7 +21,6 @@ typedef struct {
     cx_dict playable;   /* kinds */
     cx_dict situations; /* each with the fewest rounds that lead to it */
     cx_dict moves;      /* from a situation and a kind, to a situation and the bag of the terms */
-    uint64_t last_step; /* of the caller's own limit */
     cx_machine *m;
 } network;
 
@@ -73,7 +76,7 @@ overlook(cx_machine *m)
 
     if (heap->need != CX_NEED_NOTHING || heap->ctx->status == CX_EINTERRUPTED)
         return false;
-    m->located = m->store.heap.stack_failed = false;
+    m->located = m->blamed = m->store.heap.stack_failed = false;
     return true;
 }
 
@@ -90,7 +93,7 @@ is_order_free(cx_ref outcome, cx_heap *heap)
         return CX_FALSE;
     for (size_t i = 0; i < cx_length(terms); i++) {
         const cx_ref *term = cx_items(cx_items(terms)[i]);
-        bool is_owed = term[0] == cx_small(CX_OWED_TERM);
+        bool is_owed = cx_size(term[0]) == 0;
 
         if (is_owed && cx_flags_of(term[1]) != 0)
             return cx_request_detail(term[1], heap);
@@ -177,48 +180,90 @@ commutes_everywhere(int64_t most_rounds, network *n)
     return verdict;
 }
 
-/* The pick must be the card itself if the test finds it playable, and otherwise there is none. */
+/* The message with which the pick fails on this hand; CX_UNSET if it does not. */
 static cx_ref
-sort_kind(cx_ref kind, network *n)
+find_complaint(cx_ref hand, const network *n)
 {
     cx_heap *heap = &n->m->store.heap;
-    cx_ref outcome = run(hand_of(kind, n->m), false, n->first, n), pick;
+    size_t mark = cx_mark(heap);
+
+    if (run(hand, true, n->first, n) != CX_NONE)
+        return CX_UNSET;
+    heap->stack.count = mark;
+    return heap->ctx->status == CX_EDOMAIN && overlook(n->m)
+               ? cx_make_string(cx_ctx_error(heap->ctx), heap)
+               : CX_NONE;
+}
+
+/* The pick must be the very card if the test finds it playable, and otherwise fail as on no cards.
+ */
+static cx_ref
+sort_kind(cx_ref kind, cx_ref on_no_cards, network *n)
+{
+    cx_heap *heap = &n->m->store.heap;
+    cx_ref outcome = run(hand_of(kind, n->m), false, n->first, n), card, pick;
     size_t row;
 
+    if (outcome == CX_FALSE)
+        return (pick = find_complaint(hand_of(kind, n->m), n)) == CX_NONE
+                   ? CX_NONE
+                   : cx_boolean(pick == on_no_cards);
     if (outcome == CX_NONE)
         return CX_NONE;
-    pick = run(hand_of(kind, n->m), true, n->first, n);
-    if (outcome == CX_FALSE && pick == CX_NONE)
-        return heap->ctx->status == CX_EDOMAIN && overlook(n->m) ? CX_TRUE : CX_NONE;
-    if (pick == CX_NONE || (pick = cx_anonymous(pick, heap)) == CX_NONE)
-        return CX_NONE;
-    if (outcome == CX_FALSE || pick != kind || cx_is_union(kind))
-        return CX_FALSE;
-    if (cx_is_lump(kind) && (cx_flags_of(kind) & CX_NAMED) != 0)
+    if ((cx_flags_of(kind) & CX_NAMED) != 0)
         return cx_request_labels(kind, cx_view_word(kind, CX_VIEW_KEYS), heap);
-    return cx_dict_add(&row, &n->playable, &kind, heap) == CX_OK ? CX_TRUE : CX_NONE;
+    cx_push(card = cx_identify(kind, cx_fresh_identity(0, n->m), heap), heap);
+    if (heap->stack_failed ||
+        (pick = run(cx_make_bag(&(cx_entry){card, 1}, 1, heap), true, n->first, n)) == CX_NONE ||
+        cx_dict_add(&row, &n->playable, &kind, heap) != CX_OK)
+        return CX_NONE;
+    return cx_boolean(pick == card && !cx_is_union(kind));
 }
 
 static cx_ref
 try_kinds(cx_ref kinds, int64_t most_rounds, network *n)
 {
     cx_heap *heap = &n->m->store.heap;
-    size_t position = 0, mark = cx_mark(heap);
-    cx_ref verdict = CX_TRUE;
+    cx_ref on_no_cards = find_complaint(cx_make_bag(NULL, 0, heap), n), verdict = CX_TRUE;
+    size_t position = 0, mark;
     cx_entry entry;
 
+    cx_push(on_no_cards, heap);
+    if (heap->stack_failed)
+        return CX_NONE;
     while (verdict == CX_TRUE && cx_next_entry(&entry, &position, kinds))
-        verdict = (cx_flags_of(entry.item) == 0 || cx_is_lump(entry.item))
-                      ? sort_kind(entry.item, n)
+        verdict = cx_flags_of(entry.item) == 0 || cx_is_lump(entry.item)
+                      ? sort_kind(entry.item, on_no_cards, n)
                       : CX_FALSE;
-    if (verdict != CX_TRUE || n->playable.count == 0)
+    if (verdict != CX_TRUE)
         return verdict;
-    /* Keys that cannot be compared show only in a pick among several. */
-    for (size_t i = 0; i < n->playable.count; i++)
-        cx_push(cx_sample(*cx_row(&n->playable, i)), heap);
+    /* Values that cannot be compared show only in a hand of several kinds. */
+    mark = cx_mark(heap);
+    for (position = 0; cx_next_entry(&entry, &position, kinds);)
+        cx_push(cx_sample(entry.item), heap);
     if (run(cx_pop_bag(mark, heap), true, n->first, n) == CX_NONE)
         return CX_NONE;
     return commutes_everywhere(most_rounds, n);
+}
+
+/* Trials take a share of the attempt's steps, since each state may need one of its own. */
+static cx_ref
+try_on_credit(cx_ref kinds, int64_t most_rounds, network *n)
+{
+    cx_ctx *ctx = n->m->store.heap.ctx;
+    uint64_t start = ctx->steps, limit;
+    int64_t credit = FIRST_CREDIT + (int64_t)(start - n->m->trials_paid_at) / OTHERS_SHARE;
+    cx_ref verdict;
+
+    if (credit < FIRST_CREDIT / 2)
+        return CX_DECLINED;
+    limit = cx_start_trial((uint64_t)credit, ctx);
+    verdict = try_kinds(kinds, most_rounds, n);
+    cx_end_trial(limit, ctx);
+    n->m->trials_paid_at += (1 + OTHERS_SHARE) * (ctx->steps - start);
+    if (verdict != CX_NONE || !overlook(n->m))
+        return verdict;
+    return ctx->status == CX_ELIMIT ? CX_DECLINED : CX_FALSE;
 }
 
 static void
@@ -258,10 +303,8 @@ try_words(const cx_ref *words, size_t count, network *n)
         return verdict;
     cx_push(key[1], heap);
     cx_push(key[2], heap);
-    verdict = heap->stack_failed ? CX_NONE : try_kinds(key[1], most_rounds, n);
-    if (verdict == CX_NONE && heap->ctx->steps < n->last_step && overlook(n->m))
-        verdict = CX_FALSE;
-    return cx_remember(key, verdict, heap);
+    verdict = heap->stack_failed ? CX_NONE : try_on_credit(key[1], most_rounds, n);
+    return verdict == CX_DECLINED ? CX_FALSE : cx_remember(key, verdict, heap);
 }
 
 cx_ref
@@ -281,9 +324,7 @@ cx_try_rounds(const cx_instruction *at, size_t base, cx_machine *m)
             return CX_FALSE;
     if (cx_update_piles(m) != CX_OK)
         return CX_NONE;
-    n.last_step = cx_start_trial(TRIAL_STEPS, heap->ctx);
     verdict = try_words(words, at->count, &n);
-    cx_end_trial(n.last_step, heap->ctx);
     heap->stack.count = mark;
     cx_dict_clear(&n.playable, heap);
     cx_dict_clear(&n.situations, heap);

@@ -114,6 +114,7 @@ struct cx_machine {
     cx_dict expressions;     /* the function of each that has been run alone, by its node */
     struct cx_race *rival;   /* of the innermost search */
     uint64_t constant_steps; /* spent on constants, which belong to no search */
+    uint64_t trials_paid_at; /* the step by which the attempt has earned its worklists' trials */
     uint64_t next_turn;      /* the step at which it may be due one */
     cx_dict renumbering;     /* empty, but for its storage */
     cx_host *host;           /* must be set before a query is run */

@@ -148,6 +148,8 @@ static const rule grammar[] = {
       "last = max(last, c$z)",
       "last = c$z",
       "n += last",
+      "n = n - c$z + 1",
+      "seen = seen + {c$y} - {x$y}",
       "n = 2 * n + c$z",
       "k += 1\nif k == 2 { $E }",
       "if c$z == 2 { continue }",
@@ -164,7 +166,7 @@ static const rule grammar[] = {
       "for e in worn { n += key(e) }"}},
     {'H',
      3,
-     {"n + 7 * k", "n + len(h)", "last + 5 * len(worn)", "sum(e$z for e in h + hand)",
+     {"n + 7 * k", "len(seen)", "n + len(h)", "last + 5 * len(worn)", "sum(e$z for e in h + hand)",
       "n + draw(p)$z", "len(first - worn)", "len(first - hand)", "sum(e$z for e in worn)",
       "ys[0] if len(ys) > 0 else n", "len(seen) + len(p)"}},
 };
