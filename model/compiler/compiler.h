@@ -14,8 +14,7 @@ typedef struct cx_loop {
     int next, exit; /* labels */
     int deal;       /* its registers, if it is a deal that must be ended on the way out */
     struct cx_loop *outer;
-    bool descending;                  /* the deal is */
-    const struct cx_endings *endings; /* or NULL */
+    bool descending; /* the deal is */
 } cx_loop;
 
 /* Where an inlined def's result goes. */
@@ -30,8 +29,9 @@ typedef struct cx_scope {
     const cx_definition *definition;
     int *registers; /* for each variable, 1 + its register, or 0 */
     cx_loop *loop;
-    const cx_exit *exit; /* NULL in a plain function */
-    int entry;           /* the label after the parameters are set */
+    const struct cx_endings *endings; /* of the loop that is being compiled, or NULL */
+    const cx_exit *exit;              /* NULL in a plain function */
+    int entry;                        /* the label after the parameters are set */
     const cx_node *site;
     struct cx_scope *caller;
 } cx_scope;

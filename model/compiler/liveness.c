@@ -213,11 +213,10 @@ cx_find_collectors(cx_register *registers, const cx_function *function)
     const cx_instruction *end = function->code + function->length;
 
     for (const cx_instruction *at = function->code; at < end; at++) {
-        cx_register *sum =
-            at->repeats && at->opcode == CX_OP_ADD ? registers + collector_of(at, end) : NULL;
+        int sum = at->repeats && at->opcode == CX_OP_ADD ? collector_of(at, end) : -1;
 
-        if (sum != NULL && sum->adds_up)
-            sum->collects = sum->is_measured = true;
+        if (sum >= 0 && registers[sum].adds_up)
+            registers[sum].collects = registers[sum].is_measured = true;
     }
     for (const cx_instruction *at = function->code; at < end; at++)
         for (size_t i = 0; i < at->count; i++)

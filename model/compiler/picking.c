@@ -98,7 +98,7 @@ opposite(role test)
     return test == HAS_CARDS ? HAS_NONE : test == HAS_NONE ? HAS_CARDS : OTHER;
 }
 
-/* below and above are the relations that hold when the subject is less than the limit, or more. */
+/* below is the relation that holds when the subject is less than the limit. */
 static role
 role_of_comparison(const cx_node *subject, const cx_node *limit, unsigned relations, unsigned below,
                    const scope *s)
@@ -108,15 +108,13 @@ role_of_comparison(const cx_node *subject, const cx_node *limit, unsigned relati
     bool is_empty =
         (limit->kind == CX_NODE_BAG || limit->kind == CX_NODE_LIST) && limit->count == 0;
 
-    if ((own == SELECTION && is_empty) || (own == SIZE && is_integer(limit, 0)))
-        relations = (relations & above) | ((relations & CX_EQUAL) != 0 ? below : 0);
-    else if (own != SIZE || !is_integer(limit, 1))
+    if ((own == SELECTION && is_empty) || (own == SIZE && is_integer(limit, 0))) {
+        relations &= above | CX_EQUAL;
+        return relations == above ? HAS_CARDS : relations == CX_EQUAL ? HAS_NONE : OTHER;
+    }
+    if (own != SIZE || !is_integer(limit, 1))
         return OTHER;
-    else if (relations == (above | CX_EQUAL))
-        return HAS_CARDS;
-    else if (relations != below)
-        return OTHER;
-    return relations == above ? HAS_CARDS : relations == below ? HAS_NONE : OTHER;
+    return relations == (above | CX_EQUAL) ? HAS_CARDS : relations == below ? HAS_NONE : OTHER;
 }
 
 static role

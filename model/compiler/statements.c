@@ -75,7 +75,7 @@ is_cheap(const cx_node *node)
 static void
 compile_while(const cx_node *node, cx_compiler *c)
 {
-    cx_loop loop = {cx_new_label(c), cx_new_label(c), CX_NO_REGISTER, c->scope->loop, false, NULL};
+    cx_loop loop = {cx_new_label(c), cx_new_label(c), CX_NO_REGISTER, c->scope->loop, false};
     int top = cx_new_label(c);
 
     cx_try_worklist(node, c);
@@ -115,13 +115,16 @@ emit_block(const cx_iteration *iteration, int item, int copies, cx_compiler *c)
 
 static void compile_run(const cx_node *statement, const cx_node *end, cx_compiler *c);
 
-/* Any deal has been ended on the way here. */
+/* Any deal is ended on the way to an ending. */
 static void
-compile_endings(const cx_endings *endings, int exit, cx_compiler *c)
+compile_search(const cx_iteration *iteration, const cx_endings *endings, cx_compiler *c)
 {
-    cx_loop loop = {.exit = exit, .deal = CX_NO_REGISTER, .outer = c->scope->loop};
+    cx_loop loop = {.exit = iteration->loop->exit, .deal = CX_NO_REGISTER, .outer = c->scope->loop};
 
-    cx_emit_goto(exit, c);
+    c->scope->endings = endings;
+    cx_compile_iteration(iteration, c);
+    c->scope->endings = NULL;
+    cx_emit_goto(loop.exit, c);
     c->scope->loop = &loop;
     for (size_t i = 0; i < endings->count; i++) {
         cx_place_label(endings->labels[i], c);
@@ -136,8 +139,7 @@ compile_for(const cx_node *node, cx_compiler *c)
     cx_endings endings;
     bool has_endings =
         node->first->first->kind != CX_NODE_RANGE && cx_find_endings(&endings, node->last, c);
-    cx_loop loop = {
-        .deal = CX_NO_REGISTER, .outer = c->scope->loop, .endings = has_endings ? &endings : NULL};
+    cx_loop loop = {.deal = CX_NO_REGISTER, .outer = c->scope->loop};
     cx_iteration iteration = {.collection = node->first->first,
                               .names = cx_second(node->first),
                               .body = node->last,
@@ -160,9 +162,10 @@ compile_for(const cx_node *node, cx_compiler *c)
         iteration.order_use = may_try ? CX_COMMUTES_OR_TRIES : CX_COMMUTES_OR_READS;
         iteration.sums = &sums;
     }
-    cx_compile_iteration(&iteration, c);
     if (has_endings)
-        compile_endings(&endings, loop.exit, c);
+        compile_search(&iteration, &endings, c);
+    else
+        cx_compile_iteration(&iteration, c);
     cx_place_label(loop.exit, c);
 }
 
@@ -182,7 +185,7 @@ goes_to_ending(const cx_node *statement, const cx_endings *endings, cx_compiler 
 static void
 compile_run(const cx_node *statement, const cx_node *end, cx_compiler *c)
 {
-    const cx_endings *endings = c->scope->loop != NULL ? c->scope->loop->endings : NULL;
+    const cx_endings *endings = c->scope->endings;
 
     while (statement != end && !goes_to_ending(statement, endings, c)) {
         const cx_region *region = endings == NULL ? statement->region : NULL;

@@ -255,7 +255,11 @@ choose_order(question *q)
     cx_heap *heap = q->f->heap;
     cx_ref *rows = cx_alloc(kinds, 2 * sizeof *rows, heap->ctx);
 
-    for (size_t i = 0; i < kinds && cx_goes_on(rows == NULL ? CX_ELIMIT : CX_OK, q->f); i++) {
+    if (rows == NULL) {
+        cx_stop(CX_FAILED, q->f);
+        return;
+    }
+    for (size_t i = 0; i < kinds && q->f->halt == CX_RUNNING; i++) {
         size_t variable = cx_vertex_of(a->runs->runs[i].copies, q->f)->variable;
         uint64_t rank = variable == CX_NO_VARIABLE ? 1 : q->f->variables[variable].rank;
         cx_ref key[] = {cx_small(rank == 0 ? COEFF_MIN : -(int64_t)(rank >> 2)),

@@ -141,8 +141,7 @@ static const rule grammar[] = {
       "if k < 2 { h += {draw(p)}\nk += 1 }",
       "$E\n$E",
       "if c$z == 2 { $E } else { $E }",
-      "old = {e for e in worn if key(e) == key(c)}\nworn = worn - old + {c}\nif len(old) > 0 { $E "
-      "}",
+      "u = {e for e in worn if key(e) == key(c)}\nworn = worn - u + {c}\nif u != {} { $E }",
       "if c$y not in seen { seen += {c$y}\nh += draw(p, $K - 1) }",
       "if c$z > 2 and k < 2 { h = h + draw(p, 2)\nk += 1 }",
       "last = max(last, c$z)",

@@ -51,7 +51,7 @@ cx_close_control(cx_control *control, cx_heap *heap)
     cx_refs_close(&control->kept, heap);
     if (control->scales.ctx != NULL)
         cx_scales_clear(&control->scales);
-    *control = (cx_control){CX_UNUSED};
+    *control = (cx_control){.stage = CX_UNUSED};
 }
 
 static bool
