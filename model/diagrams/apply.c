@@ -168,7 +168,17 @@ apply_to_leaves(const cx_diagram *x, const operation *op)
     return cx_leaf(op->function(values, op->data, op->f->heap), op->f);
 }
 
-static cx_diagram descend(visit v, operation *op);
+static cx_diagram descend(visit *v, int64_t offset, operation *op);
+
+/* Most edges settle at once, so that test is made before any call. */
+static inline cx_diagram
+follow_edge(cx_diagram a, cx_diagram b, cx_diagram c, uint64_t left, operation *op)
+{
+    visit v = {{a, b, c}, left, CX_VOID};
+    int64_t offset = 0;
+
+    return (v.result = settle(v.x, &offset, op)) != unsettled ? v.result : descend(&v, offset, op);
+}
 
 static cx_diagram
 split(const visit *v, size_t variable, operation *op)
@@ -179,7 +189,7 @@ split(const visit *v, size_t variable, operation *op)
     size_t more = op->kind == ONE_MORE && variable == (size_t)op->parameter;
     size_t height = f->stack_count, arity = 0;
     bool splits[CX_MOST_OPERANDS];
-    visit next = *v;
+    cx_diagram x[CX_MOST_OPERANDS] = {v->x[0], v->x[1], v->x[2]};
 
     for (size_t i = 0; i < CX_MOST_OPERANDS; i++)
         if ((splits[i] = cx_vertex_of(v->x[i], f)->variable == variable))
@@ -194,9 +204,8 @@ split(const visit *v, size_t variable, operation *op)
     for (size_t copies = 0; copies < arity && f->halt == CX_RUNNING; copies++) {
         for (size_t i = 0; i < CX_MOST_OPERANDS; i++)
             if (splits[i])
-                next.x[i] = cx_child(v->x[i], copies + more, f);
-        cx_push_child(descend(next, op), f);
-        next.left -= card;
+                x[i] = cx_child(v->x[i], copies + more, f);
+        cx_push_child(follow_edge(x[0], x[1], x[2], v->left - copies * card, op), f);
     }
     op->depth--;
     return cx_pop_node(variable, height, f);
@@ -216,17 +225,14 @@ is_visit(size_t index, const void *sought)
 }
 
 static cx_diagram
-descend(visit v, operation *op)
+descend(visit *v, int64_t offset, operation *op)
 {
     cx_forest *f = op->f;
     size_t variable = CX_NO_VARIABLE, count = f->visited.count, index = 0;
-    int64_t offset = 0;
     uint64_t lanes = op->lanes;
 
-    if ((v.result = settle(v.x, &offset, op)) != unsettled)
-        return v.result;
     for (size_t i = 0; i < CX_MOST_OPERANDS; i++) {
-        const cx_vertex *node = cx_vertex_of(v.x[i], f);
+        const cx_vertex *node = cx_vertex_of(v->x[i], f);
 
         lanes |= node->lanes;
         if (node->variable != CX_NO_VARIABLE &&
@@ -234,19 +240,20 @@ descend(visit v, operation *op)
              f->variables[node->variable].rank < f->variables[variable].rank))
             variable = node->variable;
     }
-    v.left &= lanes;
+    v->left &= lanes;
     if ((count == f->visit_capacity &&
-         !cx_goes_on(cx_grow(&f->visits, &f->visit_capacity, count + 1, sizeof v, f->heap->ctx),
+         !cx_goes_on(cx_grow(&f->visits, &f->visit_capacity, count + 1, sizeof *v, f->heap->ctx),
                      f)) ||
-        !cx_goes_on(cx_hash_add(&index, &f->visited,
-                                cx_mix(cx_mix(cx_mix(cx_mix(0, v.x[0]), v.x[1]), v.x[2]), v.left),
-                                is_visit, &(lookup){&v, f}, f->heap->ctx),
-                    f))
+        !cx_goes_on(
+            cx_hash_add(&index, &f->visited,
+                        cx_mix(cx_mix(cx_mix(cx_mix(0, v->x[0]), v->x[1]), v->x[2]), v->left),
+                        is_visit, &(lookup){v, f}, f->heap->ctx),
+            f))
         return CX_VOID;
     if (index == count) {
-        f->visits[index] = v;
-        v.result = variable == CX_NO_VARIABLE ? apply_to_leaves(v.x, op) : split(&v, variable, op);
-        f->visits[index].result = v.result;
+        f->visits[index] = *v;
+        v->result = variable == CX_NO_VARIABLE ? apply_to_leaves(v->x, op) : split(v, variable, op);
+        f->visits[index].result = v->result;
     }
     return cx_shifted(f->visits[index].result, offset);
 }
@@ -309,7 +316,7 @@ apply(operation op, cx_diagram a, cx_diagram b, cx_diagram c)
             lanes &= ~hand->lane;
         }
     }
-    v.result = descend(v, &op);
+    v.result = follow_edge(a, b, c, v.left, &op);
     cx_hash_empty(&f->visited, f->heap->ctx);
     return f->halt == CX_RUNNING ? v.result : CX_VOID;
 }
