@@ -5,6 +5,7 @@
 #ifndef CX_MODEL_CODE_H
 #define CX_MODEL_CODE_H
 
+#include "model/compiler/savings.h"
 #include "model/syntax/tree.h"
 #include "model/values/dict.h"
 

@@ -53,6 +53,12 @@ typedef struct {
     size_t code_capacity, constant_capacity, register_capacity, label_count, label_capacity;
 } cx_compiler;
 
+static inline bool
+cx_may_save(unsigned saving, const cx_compiler *c)
+{
+    return (c->store->without & saving) == 0;
+}
+
 /* emit.c */
 cx_function *cx_start_function(cx_compiler *c, const cx_node *node, bool is_query, cx_store *store);
 cx_function *cx_finish_function(cx_compiler *c);

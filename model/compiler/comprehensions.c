@@ -346,7 +346,8 @@ compile_items(const cx_node *items, const cx_node *call, cx_compiler *c)
     if (b.goal == TO_LIST && (items->symbol == '{' || (b.call != NULL && items->last->random)))
         b.goal = TO_BAG;
     if (items->kind != CX_NODE_COMPREHENSION ||
-        (b.goal != TO_SET && (b.goal != TO_BAG || b.call != NULL)) || !is_sumset(items))
+        (b.goal != TO_SET && (b.goal != TO_BAG || b.call != NULL)) ||
+        !cx_may_save(CX_SAVING_SUMSETS, c) || !is_sumset(items))
         return build(&b, items, CX_NO_REGISTER, c);
     result = cx_new_registers(1, c);
     end = cx_new_label(c);

@@ -46,5 +46,5 @@ bool
 cx_find_endings(cx_endings *res, const cx_node *body, cx_compiler *c)
 {
     res->count = 0;
-    return body->random && find_in(res, body, c);
+    return cx_may_save(CX_SAVING_ENDINGS, c) && body->random && find_in(res, body, c);
 }

@@ -80,7 +80,8 @@ cx_rewrite(const cx_definition *definition, cx_compiler *c)
     if (definition->is_def && definition->random && !has_region(body)) {
         if (!definition->acyclic)
             return_early(body, NULL, c);
-        cx_sink_hands(body, definition, c->ctx);
+        if (cx_may_save(CX_SAVING_SINKING, c))
+            cx_sink_hands(body, definition, c->ctx);
     }
     cx_find_regions(definition, c);
     /* What a limit cut short is done again. */

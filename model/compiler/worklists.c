@@ -475,7 +475,8 @@ cx_try_worklist(const cx_node *loop, cx_compiler *c)
     writer *w;
     int label;
 
-    if (!cx_match_worklist(&worklist, loop, c->scope->definition) ||
+    if (!cx_may_save(CX_SAVING_WORKLISTS, c) ||
+        !cx_match_worklist(&worklist, loop, c->scope->definition) ||
         (w = open_writer(&worklist, c)) == NULL)
         return;
     first_rounds = play_cards(name(worklist.hand, w), w);

@@ -244,7 +244,8 @@ cx_solve_symbolically(cx_symbolic_task *task, uint64_t steps, cx_machine *m)
     if ((task->is_unsuited = task->is_unsuited || !takes_arguments(task)))
         return CX_DECLINED;
     if (task->kept.next == NULL &&
-        start_task(task, (m->without & CX_SAVING_CLASSES) != 0 ? CX_UNSET : cx_first_rules(heap),
+        start_task(task,
+                   (m->store.without & CX_SAVING_CLASSES) != 0 ? CX_UNSET : cx_first_rules(heap),
                    heap) != CX_OK)
         return CX_NONE;
     m->parts = CX_UNSET;

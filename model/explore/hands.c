@@ -316,8 +316,8 @@ cx_prefers_listing(const cx_instruction *at, const cx_solver *solver)
     enumeration e = {.endless = !cx_is_shuffled(pile), .cards = cx_small_value(cards)};
     bool is_mapped = (at->option & CX_DEAL_IS_MAPPED) != 0;
 
-    if ((solver->m->without & CX_SAVING_DEALS) != 0 || !cx_is_pile(pile) || !cx_is_small(cards) ||
-        e.cards < 2)
+    if ((solver->m->store.without & CX_SAVING_DEALS) != 0 || !cx_is_pile(pile) ||
+        !cx_is_small(cards) || e.cards < 2)
         return true;
     e.size = cx_size(bag = cx_pile_contents(pile, solver->m));
     e.kinds = cx_kinds(bag);

@@ -123,7 +123,7 @@ refine_rules(attempt *a, cx_machine *m)
     cx_heap *heap = &m->store.heap;
     bool had_identities = cx_gives_identities(m->rules);
 
-    m->rules = cx_refine_rules(m->rules, m->without, heap);
+    m->rules = cx_refine_rules(m->rules, m->store.without, heap);
     if (m->requester != NULL && m->rules != CX_NONE && heap->subject != CX_UNSET &&
         had_identities == cx_gives_identities(m->rules))
         note_reason(&a->reasons, (cx_reason){m->requester, heap->wants_order});
@@ -150,9 +150,9 @@ choose_rules(bool may_borrow, const attempt *a, cx_machine *m)
     bool borrows = last != CX_NONE && last != CX_UNSET;
 
     m->last_borrowed_step = borrows ? heap->ctx->steps + BORROWED_STEPS : UINT64_MAX;
-    m->rules = borrows                                 ? last
-               : (m->without & CX_SAVING_CLASSES) != 0 ? CX_UNSET
-                                                       : cx_first_rules(heap);
+    m->rules = borrows                                       ? last
+               : (m->store.without & CX_SAVING_CLASSES) != 0 ? CX_UNSET
+                                                             : cx_first_rules(heap);
 }
 
 static cx_status
@@ -235,7 +235,7 @@ run_attempts(attempt *a, cx_machine *m)
         m->level = FLINT_MAX(m->level, cx_highest_level(search->arguments[i]));
     m->level++;
     m->draws_hands = has_draw(CX_OP_DRAW_HAND, false, search->function);
-    if ((m->without & CX_SAVING_FORGETTING) != 0 ||
+    if ((m->store.without & CX_SAVING_FORGETTING) != 0 ||
         !cx_start_forgetting(a->memories, search->function))
         a->memories = NULL;
     a->chooses_rules = !search->is_call && (flags & CX_LUMPED) == 0;
@@ -244,11 +244,11 @@ run_attempts(attempt *a, cx_machine *m)
         choose_rules(m->queries > 1 || m->explanation.stream == NULL, a, m);
     /* Groups pay where single cards leave a pile again and again. */
     if (a->chooses_groups)
-        m->parts =
-            (m->without & CX_SAVING_GROUPS) != 0 || !has_draw(CX_OP_DRAW, true, search->function)
-                ? CX_UNSET
-                : empty;
-    if (a->chooses_rules && (m->without & CX_SAVING_POOLS) == 0 &&
+        m->parts = (m->store.without & CX_SAVING_GROUPS) != 0 ||
+                           !has_draw(CX_OP_DRAW, true, search->function)
+                       ? CX_UNSET
+                       : empty;
+    if (a->chooses_rules && (m->store.without & CX_SAVING_POOLS) == 0 &&
         has_draw(CX_OP_DRAW, true, search->function))
         a->pooling = a->most_pooling = CX_SKIPS_HELD_NAMES;
     do {

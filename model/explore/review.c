@@ -102,7 +102,7 @@ cx_review(size_t merge, const cx_ref *key, cx_solver *solver)
     unsigned flags = 0;
 
     solver->next_review = solver->first_step + GROWTH * spent;
-    if (solver->replays->runs.width == 0 && (solver->m->without & CX_SAVING_REPLAYS) == 0)
+    if (solver->replays->runs.width == 0 && (solver->m->store.without & CX_SAVING_REPLAYS) == 0)
         cx_open_replays(solver->replays, solver->function);
     for (size_t i = 0; i < cx_state_width(solver->function, merge); i++) {
         flags |= cx_flags_of(key[i]);

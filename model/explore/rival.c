@@ -49,11 +49,11 @@ cx_open_race(cx_race *rival, bool is_call, cx_machine *m)
     rival->root = is_call && m->rival != NULL ? m->rival->root : rival;
     rival->first_step = steps_so_far(m);
     rival->task.is_unsuited =
-        rival->task.function == NULL || (m->without & CX_SAVING_DIAGRAMS) != 0;
+        rival->task.function == NULL || (m->store.without & CX_SAVING_DIAGRAMS) != 0;
     m->rival = rival;
     rival->outer_turn = m->next_turn;
     m->next_turn =
-        (m->without & CX_SAVING_STATES_FIRST) != 0
+        (m->store.without & CX_SAVING_STATES_FIRST) != 0
             ? 0
             : FLINT_MIN(m->next_turn, rival->first_step + (uint64_t)PAST_SHARE * FIRST_ALLOWANCE);
 }
@@ -155,7 +155,7 @@ cx_let_diagrams_try(uint64_t sure, uint64_t likely, cx_machine *m)
 
         if (rival->task.is_unsuited)
             continue;
-        if ((m->without & CX_SAVING_STATES_FIRST) != 0)
+        if ((m->store.without & CX_SAVING_STATES_FIRST) != 0)
             earned = FLINT_MAX(earned, LAST_ALLOWANCE);
         due = due > 0                    ? due
               : earned < FIRST_ALLOWANCE ? FIRST_ALLOWANCE

@@ -317,7 +317,7 @@ cx_try_rounds(const cx_instruction *at, size_t base, cx_machine *m)
     size_t mark = cx_mark(heap);
     cx_ref verdict;
 
-    if ((m->without & CX_SAVING_WORKLISTS) != 0 || !cx_is_bag(words[0]) || !cx_is_pile(words[1]))
+    if (!cx_is_bag(words[0]) || !cx_is_pile(words[1]))
         return CX_FALSE;
     for (size_t i = 2; i < at->count; i++)
         if (words[i] == CX_UNSET || cx_is_pile(words[i]) || (cx_flags_of(words[i]) & CX_NAMED) != 0)

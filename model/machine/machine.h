@@ -40,29 +40,6 @@ typedef struct {
     const cx_entry *hand; /* or else a hand, and position counts its entries */
 } cx_drawn;
 
-/* No answer depends on these, and each can be switched off alone. */
-enum {
-    CX_SAVING_CLASSES = 1,
-    CX_SAVING_IDENTITIES = 2,
-    CX_SAVING_NAMES = 4,
-    CX_SAVING_TRIALS = 8,
-    CX_SAVING_GROUPS = 16,
-    CX_SAVING_FORGETTING = 32,
-    CX_SAVING_DIAGRAMS = 64,
-    CX_SAVING_REGIONS = 1 << 8,
-    CX_SAVING_DEALS = 1 << 9,
-    CX_SAVING_POOLS = 1 << 10,
-    CX_SAVING_ORBITS = 1 << 11,
-    CX_SAVING_EXCHANGE = 1 << 12,
-    CX_SAVING_REPLAYS = 1 << 13,
-    CX_SAVING_COLUMNS = 1 << 15,
-    CX_SAVING_PATIENCE = 1 << 14, /* what pays only in a large attempt waits for one */
-    CX_SAVING_CONTROL = 1 << 16,
-    CX_SAVING_WORKLISTS = 1 << 17,
-    CX_SAVING_ALL = (1 << 18) - 1,
-    CX_SAVING_STATES_FIRST = 128, /* without it, the diagrams go before the explicit states */
-};
-
 /* An identity's high bits are the level of the search that drew its card. */
 enum { CX_LEVEL_SHIFT = 32 };
 
@@ -92,9 +69,8 @@ struct cx_machine {
     unsigned nesting; /* of queries, summaries and constants */
     unsigned queries; /* those of them that are not constants */
     unsigned methods;
-    unsigned without; /* the savings that are switched off */
-    cx_ref rules;     /* by which decks are divided into classes; CX_UNSET for none */
-    cx_ref parts;     /* the list of those that groups were split into; CX_UNSET for no groups */
+    cx_ref rules;   /* by which decks are divided into classes; CX_UNSET for none */
+    cx_ref parts;   /* the list of those that groups were split into; CX_UNSET for no groups */
     unsigned level; /* of the innermost search, and above that of any identity that it was given */
     size_t opening; /* 1 + the frame count of that search, until it may have swapped names */
     bool draws_hands; /* that search does, so even endless piles of plain items gain by classes */
@@ -124,7 +100,7 @@ struct cx_machine {
 static inline bool
 cx_is_patient(const cx_machine *m)
 {
-    return (m->without & CX_SAVING_PATIENCE) == 0;
+    return (m->store.without & CX_SAVING_PATIENCE) == 0;
 }
 
 static inline cx_ref

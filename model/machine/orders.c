@@ -308,7 +308,8 @@ cx_try_orders(const cx_instruction *start, size_t base, cx_machine *m)
     size_t row;
 
     if (status == CX_OK && (status = cx_refs_append(&heap->stack, first[1], heap)) == CX_OK)
-        status = (m->without & CX_SAVING_TRIALS) != 0 ? request_order(&s) : find_chains(&s, heap);
+        status =
+            (m->store.without & CX_SAVING_TRIALS) != 0 ? request_order(&s) : find_chains(&s, heap);
     if (status == CX_OK)
         status = cx_dict_add(&row, &s.nodes, first, heap);
     m->trial = &s.trial;

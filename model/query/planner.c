@@ -233,7 +233,7 @@ static bool
 may_exchange(const plan *p)
 {
     return !is_call(p) && !p->has_tried_exchange &&
-           (p->solver->m->without & CX_SAVING_EXCHANGE) == 0 &&
+           (p->solver->m->store.without & CX_SAVING_EXCHANGE) == 0 &&
            cx_draws_singly(p->solver->function);
 }
 

@@ -107,7 +107,7 @@ budget_for(const cx_summary_use *use, const cx_solver *caller)
 {
     uint64_t earned = (caller->heap->ctx->steps - caller->first_step) / SHARE + use->saved;
 
-    if ((caller->m->without & CX_SAVING_PATIENCE) != 0)
+    if ((caller->m->store.without & CX_SAVING_PATIENCE) != 0)
         return UINT64_MAX;
     return earned < use->spent + FLINT_MAX(use->needed, FIRST_BUDGET) ? 0 : earned - use->spent;
 }
@@ -174,7 +174,7 @@ cx_summarise_region(const cx_instruction *at, cx_solver *caller)
     cx_inquiry inquiry = {.m = m};
     const cx_ref *known;
 
-    if ((m->without & CX_SAVING_REGIONS) != 0 || use->is_endless ||
+    if ((m->store.without & CX_SAVING_REGIONS) != 0 || use->is_endless ||
         (budget == 0 && use->solves == 0))
         return CX_UNSET;
     if ((summary = find_arguments(values, budget == UINT64_MAX, at, caller)) != CX_TRUE)

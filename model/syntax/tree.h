@@ -121,6 +121,7 @@ typedef struct {
     cx_arena arena;
     cx_heap heap;
     cx_refs literals;
+    unsigned without; /* the savings that are switched off */
 } cx_store;
 
 static inline cx_node *

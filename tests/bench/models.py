@@ -20,16 +20,15 @@ from timing import (ROOT, Timer, compared, figures, has_icepool, heading, mean_r
 
 HERE = Path(__file__).resolve().parent
 PAPERS = "sanguosha", "heroes", "wuxingshi", "majsoul"
-RANKS = "{c.rank for c in junzheng}"
-TEN_DECKS = "{c.rank: 10 for c in junzheng}"
+TEN_DECKS = "shuffled({c: 10 for c in junzheng})"
 TENFOLD = [
     ("chengxiang_many", "1,200 cards", "E(chengxiang(endless(1..13), 1200))"),
     ("keep_highest", "1,000 dice", "mean_from_law(1000, 50)"),
-    ("buqu_loop", "ten decks", "E(buqu(shuffled({c: 10 for c in junzheng})))"),
-    ("buqu_real", "ten decks", f"mean_draws({TEN_DECKS}, 12)"),
-    ("subset_real", "ten decks", f"P(reaches(shuffled({TEN_DECKS}), 14, 70))"),
-    ("yanjiao", "ten decks", f"P(splits(shuffled({TEN_DECKS}), 10))"),
-    ("yanjiao", "100 cards", f"P(splits(shuffled({RANKS}), 100))"),
+    ("buqu_loop", "ten decks", f"E(buqu({TEN_DECKS}))"),
+    ("buqu_real", "ten decks", f"E(until_alike({TEN_DECKS}, 12))"),
+    ("subset_real", "ten decks", f"P(reaches({TEN_DECKS}, 14, 70))"),
+    ("yanjiao", "ten decks", f"P(splits({TEN_DECKS}, 10))"),
+    ("yanjiao", "100 cards", "P(splits(shuffled(junzheng), 100))"),
     ("subset_ideal", "120 cards", "P(reaches(endless(1..13), 120, 60))"),
     ("subset_ideal", "120 cards, by `subset_sum_chance`",
      "subset_sum_chance(1..13, 120, 60, replace: true)"),
@@ -42,10 +41,6 @@ def wordings(name):
     """The workload's files by their labels, the most natural first."""
     files = {"natural": HERE / f"{name}.cx", "tuned": HERE / "tuned" / f"{name}.cx"}
     return {label: file for label, file in files.items() if file.exists()}
-
-
-def most_tuned(name):
-    return list(wordings(name).items())[-1]
 
 
 def read_digests():
@@ -107,31 +102,35 @@ class Bench:
             row(paper, *figures(self.reproduce(paper)))
 
     def growth(self):
-        heading("Workload", "Wording", "Ten times as large", "CPU, s", "MB", "Time grows by",
-                words=3)
+        heading("Workload", "Ten times as large", "CPU, s", "MB", "Time grows by", words=2)
         for name, size, expression in TENFOLD:
-            label, file = most_tuned(name)
+            file = wordings(name)["natural"]
             usual, large = self.evaluate(file), self.evaluate(file, expression)
             if large.status not in (0, 3):
                 sys.exit(f"{expression} ends with status {large.status}")
-            row(name, label, size, *figures(large),
+            row(name, size, *figures(large),
                 f"{large.spent / usual.spent:.1f}" if large.status == 0 else "refused")
 
     def beside_build(self, baseline):
         """Both builds run the workloads and the papers as release 1.0.0 worded them."""
+        def in_turn(*words):
+            return self.timer.in_turn([self.command, *words], [baseline, *words])
+
         heading("Workload or report", "Ours, s", "MB", "Baseline, s", "MB", "Ratio")
         ratios = []
         for name in *read_digests(), "buqu_loop", "spending":
-            _, file = most_tuned(name)
-            own, other = self.evaluate(file), baseline.evaluate(file)
+            *_, file = wordings(name).values()
+            own, other = in_turn("eval", "-f", file, "answer", "--format", "json")
             if answer_of(name, own) != answer_of(name, other):
                 sys.exit(f"{name}: the answers of the two builds differ")
             ratios.append(compared([name], own, other))
         with tarfile.open(ROOT / "tests" / "release" / "1.0.0.tar.gz") as release:
             release.extractall(self.timer.folder)
         for paper in PAPERS:
-            folder = f"papers/{paper}"
-            ratios.append(compared([folder], self.reproduce(folder), baseline.reproduce(folder)))
+            own, other = in_turn("reproduce", f"papers/{paper}", "--jobs", "1")
+            if own.status != 0 or other.status != 0:
+                sys.exit(f"a build does not reproduce {paper}")
+            ratios.append(compared([f"papers/{paper}"], own, other))
         mean_row("geometric mean", ratios)
 
 
@@ -159,7 +158,7 @@ def main():
         timer = Timer(folder, arguments.timeout, arguments.repeats)
         bench = Bench(timer, arguments.command)
         if arguments.baseline is not None:
-            bench.beside_build(Bench(timer, arguments.baseline.resolve()))
+            bench.beside_build(arguments.baseline.resolve())
             return
         if has_icepool():
             bench.beside_icepool()

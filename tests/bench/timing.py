@@ -51,6 +51,13 @@ class Timer:
             runs.append(self.once(command, text))
         return min(runs, key=lambda run: run.seconds)
 
+    def in_turn(self, *commands):
+        """The best run of each. They alternate, so that a busy spell slows them alike."""
+        rounds = []
+        while len(rounds) < self.repeats and sum(runs[0].seconds for runs in rounds) < 12:
+            rounds.append([self.once(command, "") for command in commands])
+        return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds)]
+
 
 def parse_arguments(parser, timeout):
     parser.add_argument("--command", type=Path, default=ROOT / "build" / "chengxiang")

@@ -4,8 +4,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { SAVING_BITS = 18 };
-
 typedef struct {
     FILE *stream;
     const rule *grammar;
@@ -107,7 +105,7 @@ load(const char *text, unsigned without)
     cx_program *program = NULL;
 
     assert_ok(cx_program_parse(&program, "random.cx", text, test_ctx));
-    program->machine.without = without | (unsigned)setting("WITHOUT", 0);
+    program->machine.store.without = without | (unsigned)setting("WITHOUT", 0);
     return program;
 }
 
@@ -184,7 +182,7 @@ check_law(const char *text, unsigned without, const cx_value *expected)
 void
 check_savings(const char *text, const cx_value *expected, uint64_t seed)
 {
-    unsigned one = 1U << derive(seed, 1) % SAVING_BITS;
+    unsigned one = 1U << derive(seed, 1) % CX_SAVING_COUNT;
     unsigned some = (unsigned)(derive(seed, 2) & derive(seed, 3)) & CX_SAVING_ALL;
 
     check_law(text, 0, expected);

@@ -102,7 +102,7 @@ evaluate(cx_value **res, const char *body, const char *expression)
 
     assert_ok(cx_program_parse(&program, "row.cx",
                                format_text("def main() { %s }\n%s", body, helpers), test_ctx));
-    program->machine.without = CX_SAVING_STATES_FIRST;
+    program->machine.store.without = CX_SAVING_STATES_FIRST;
     status = cx_eval(res, program, expression, test_ctx);
     cx_program_free(program);
     return status;

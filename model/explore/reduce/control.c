@@ -33,7 +33,7 @@ cx_open_control(cx_control *control, const cx_ref *arguments, cx_solver *solver)
     control->states.width = 1 + widest;
     control->next_look = solver->heap->ctx->steps + (cx_is_patient(solver->m) ? FIRST_LOOK : 0);
     cx_refs_open(&control->kept, solver->heap);
-    if ((solver->m->without & CX_SAVING_CONTROL) == 0 && draws_twice(function) &&
+    if ((solver->m->store.without & CX_SAVING_CONTROL) == 0 && draws_twice(function) &&
         (control->row = cx_alloc(2 * (1 + widest), sizeof(cx_ref), solver->heap->ctx)) != NULL)
         solver->control = control;
 }

@@ -18,7 +18,7 @@ static inline bool
 cx_has_orbits(cx_ref deck, const cx_solver *solver)
 {
     return (cx_flags_of(deck) & CX_NAMED) != 0 && solver->swaps_names &&
-           (solver->m->without & CX_SAVING_ORBITS) == 0;
+           (solver->m->store.without & CX_SAVING_ORBITS) == 0;
 }
 
 cx_status cx_list_orbits(const cx_orbits *orbits, cx_solver *solver);

@@ -310,7 +310,7 @@ cx_scout(uint64_t steps, cx_solver *solver)
     size_t registers = m->registers.count, mark = cx_mark(heap);
     uint64_t next_turn = m->next_turn;
     uint64_t limit = cx_start_trial(steps + LONGEST_EXPANSION, heap->ctx);
-    unsigned without = m->without;
+    unsigned without = m->store.without;
     cx_solver scout = *solver;
     cx_status status;
 
@@ -320,9 +320,9 @@ cx_scout(uint64_t steps, cx_solver *solver)
     scout.summarise = inline_call;
     scout.intercept = read_draw;
     scout.next_review = m->next_turn = UINT64_MAX;
-    m->without |= CX_SAVING_DEALS;
+    m->store.without |= CX_SAVING_DEALS;
     status = explore(heap->ctx->steps + steps, &scout);
-    m->without = without;
+    m->store.without = without;
     m->next_turn = next_turn;
     cx_end_trial(limit, heap->ctx);
     if (status == CX_OK || status == CX_EINTERRUPTED || heap->need != CX_NEED_NOTHING)
