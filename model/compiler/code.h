@@ -79,9 +79,9 @@ typedef enum {
 enum { CX_SUMMARY_MERGE = 2 };
 
 /* The function of a CX_OP_COMMUTES takes a hand, whether only its pick is wanted, and the other
- * variables. It gives that pick, or false if no card is playable, or else a list of these. A term
- * is [place, what the round adds there]. A place lists a variable and its indices, and is empty for
- * the draws owed. */
+ * variables, of which the first option are fixed. It gives that pick, or false if no card is
+ * playable, or else a list of these. A term is [place, what the round adds there]. A place lists a
+ * variable and its indices, and is empty for the draws owed. */
 enum { CX_ROUND_VARIABLES, CX_ROUND_TERMS, CX_ROUND_RESULTS };
 
 typedef enum { CX_AS_LIST, CX_AS_ENTRIES, CX_AS_SET } cx_collection;

@@ -151,8 +151,8 @@ typedef struct cx_endings {
     size_t count;
 } cx_endings;
 
-/* Whether a body draws, but only in endings. */
-bool cx_find_endings(cx_endings *res, const cx_node *body, cx_compiler *c);
+/* Whether a for statement draws, but only in endings. */
+bool cx_find_endings(cx_endings *res, const cx_node *loop, cx_compiler *c);
 
 /* Whether the statements from this one on are sure to end in a break or a return. */
 bool cx_always_leaves(const cx_node *statement);

@@ -89,9 +89,10 @@ start_deal(const cx_iteration *iteration, source from, int listed, cx_compiler *
         return 0;
     instruction->width = CX_DEAL_WIDTH;
     instruction->jump = listed;
-    instruction->option = (from.mapping != NULL ? CX_DEAL_IS_MAPPED : 0) |
-                          (iteration->random ? CX_DEAL_HAS_RANDOM_BODY : 0) |
-                          (iteration->weighted ? CX_DEAL_IS_SUM : 0);
+    instruction->option =
+        (from.mapping != NULL ? CX_DEAL_IS_MAPPED : 0) |
+        (iteration->random || c->scope->endings != NULL ? CX_DEAL_HAS_RANDOM_BODY : 0) |
+        (iteration->weighted ? CX_DEAL_IS_SUM : 0);
     instruction->point->mentioned = mentioned;
     c->registers[deal + CX_DEAL_PILE].weak = true;
     c->registers[deal + CX_DEAL_DECK].role = "the deck";

@@ -42,9 +42,15 @@ find_in(cx_endings *endings, const cx_node *node, cx_compiler *c)
     return true;
 }
 
+/* A range or a constant is in order already, and its rounds gain by merging their states. */
 bool
-cx_find_endings(cx_endings *res, const cx_node *body, cx_compiler *c)
+cx_find_endings(cx_endings *res, const cx_node *loop, cx_compiler *c)
 {
+    const cx_node *items = loop->first->first;
+
     res->count = 0;
-    return cx_may_save(CX_SAVING_ENDINGS, c) && body->random && find_in(res, body, c);
+    return cx_may_save(CX_SAVING_ENDINGS, c) && loop->last->random &&
+           items->kind != CX_NODE_RANGE &&
+           (items->random || cx_free_variables(items, true, c->scope->definition, c).count > 0) &&
+           find_in(res, loop->last, c);
 }

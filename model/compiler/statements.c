@@ -137,8 +137,7 @@ static void
 compile_for(const cx_node *node, cx_compiler *c)
 {
     cx_endings endings;
-    bool has_endings =
-        node->first->first->kind != CX_NODE_RANGE && cx_find_endings(&endings, node->last, c);
+    bool has_endings = cx_find_endings(&endings, node, c);
     cx_loop loop = {.deal = CX_NO_REGISTER, .outer = c->scope->loop};
     cx_iteration iteration = {.collection = node->first->first,
                               .names = cx_second(node->first),

@@ -12,8 +12,9 @@ typedef struct {
     const cx_definition *definition;
     cx_definition extended;
     const cx_node *pile;
-    uint64_t sums;            /* the variables that rounds only add to */
-    uint64_t inputs, results; /* the others that a round reads, and those read after the loop */
+    uint64_t sums;           /* the variables that rounds only add to */
+    uint64_t inputs;         /* the others that a round reads */
+    uint64_t fixed, results; /* those of them that it does not assign, and that are read later */
     size_t removals;
     bool keeps_hand, is_trial, is_unsuited;
     cx_node spare; /* stands in for what could not be allocated */
@@ -112,6 +113,17 @@ list_variables(uint64_t variables, writer *w)
     for (int variable = 0; variables >> variable != 0; variable++)
         if ((variables >> variable & 1) != 0)
             append(names, name(variable, w), w);
+    return names;
+}
+
+static cx_node *
+list_inputs(writer *w)
+{
+    cx_node *names = list_variables(w->fixed, w);
+
+    for (const cx_node *each = list_variables(w->inputs & ~w->fixed, w)->first; each != NULL;
+         each = each->next)
+        append(names, each, w);
     return names;
 }
 
@@ -327,7 +339,7 @@ write_trial(writer *w)
 {
     int hand = w->worklist->hand, terms = extra(TERMS, w);
     cx_node *pick = select_cards(block(NULL, NULL, w), w), *body;
-    cx_node *result = list(list_variables(w->inputs, w), name(terms, w), w);
+    cx_node *result = list(list_inputs(w), name(terms, w), w);
 
     w->is_trial = true;
     append(pick, assignment(terms, '=', w->worklist->test, w), w);
@@ -376,7 +388,9 @@ sort_variables(const cx_node *rounds, writer *w)
             continue;
         w->is_unsuited = w->is_unsuited || (worklist->selections & bit) != 0;
         *(is_sum(variable, worklist) ? &w->sums : &w->inputs) |= bit;
-        if (cx_assigns(worklist->loop, variable) && is_read_later(variable, w))
+        if (!cx_assigns(worklist->loop, variable))
+            w->fixed |= bit;
+        else if (is_read_later(variable, w))
             w->results |= bit & w->inputs;
     }
 }
@@ -396,8 +410,7 @@ compile_trial(writer *w)
     if (cx_open_scope(&scope, &w->extended, &c)) {
         cx_variable(w->worklist->hand, &c);
         cx_variable(extra(TERMS, w), &c);
-        for (const cx_node *input = list_variables(w->inputs, w)->first; input != NULL;
-             input = input->next)
+        for (const cx_node *input = list_inputs(w)->first; input != NULL; input = input->next)
             cx_variable(input->variable, &c);
         function->parameter_count = function->register_count;
         cx_compile_statement(w->extended.body, &c);
@@ -412,12 +425,14 @@ emit_trial(const cx_function *trial, int label, writer *w)
     int reads[CX_MOST_WORKLIST_VARIABLES + 2] = {cx_variable(w->worklist->hand, c),
                                                  cx_variable(w->pile->variable, c)};
     int verdict = cx_new_registers(1, c);
+    cx_instruction *instruction;
     size_t count = 2;
 
-    for (const cx_node *input = list_variables(w->inputs, w)->first; input != NULL;
-         input = input->next)
+    for (const cx_node *input = list_inputs(w)->first; input != NULL; input = input->next)
         reads[count++] = cx_variable(input->variable, c);
-    cx_emit_reading(CX_OP_COMMUTES, verdict, reads, count, c)->function = trial;
+    instruction = cx_emit_reading(CX_OP_COMMUTES, verdict, reads, count, c);
+    instruction->function = trial;
+    instruction->option = (uint8_t)list_variables(w->fixed, w)->count;
     cx_emit_jump(CX_OP_TEST, verdict, CX_NO_REGISTER, false, label, c);
 }
 

@@ -9,6 +9,8 @@
 #include "model/values/group.h"
 #include "model/values/lump.h"
 
+#include <string.h>
+
 enum {
     MOST_SITUATIONS = 4096,
     FIRST_CREDIT = 2000000, /* in steps */
@@ -17,6 +19,7 @@ enum {
 
 typedef struct {
     const cx_function *round;
+    size_t fixed_count; /* of the variables, which no round assigns and which come first */
     cx_ref first;       /* situation */
     cx_dict playable;   /* kinds */
     cx_dict situations; /* each with the fewest rounds that lead to it */
@@ -180,7 +183,7 @@ commutes_everywhere(int64_t most_rounds, network *n)
     return verdict;
 }
 
-/* The message with which the pick fails on this hand; CX_UNSET if it does not. */
+/* The message, with its place, with which the pick fails on this hand; CX_UNSET if it does not. */
 static cx_ref
 find_complaint(cx_ref hand, const network *n)
 {
@@ -220,12 +223,78 @@ sort_kind(cx_ref kind, cx_ref on_no_cards, network *n)
     return cx_boolean(pick == card && !cx_is_union(kind));
 }
 
+/* The bag of all that the kinds stand for, or only the playable ones. */
+static cx_ref
+members_of(cx_ref kinds, bool only_playable, const network *n)
+{
+    cx_heap *heap = &n->m->store.heap;
+    size_t mark = cx_mark(heap), position = 0;
+    cx_entry kind;
+
+    while (cx_next_entry(&kind, &position, kinds)) {
+        cx_ref range = cx_is_lump(kind.item) ? cx_view_word(kind.item, CX_VIEW_RANGE) : CX_UNSET;
+
+        if (only_playable && cx_dict_find(&n->playable, &kind.item) == NULL)
+            continue;
+        for (size_t i = 0; i < (range == CX_UNSET ? 1 : cx_length(range)); i++)
+            cx_push(range == CX_UNSET ? kind.item : cx_items(range)[i], heap);
+    }
+    return cx_pop_set(mark, heap);
+}
+
+/* Moves the last card on the stack to its place among those from mark on, by picks between two. */
+static bool
+insert_card(size_t mark, const network *n)
+{
+    cx_heap *heap = &n->m->store.heap;
+    size_t last = cx_mark(heap) - 1, low = mark, high = last;
+    cx_ref card = heap->stack.items[last], pick;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        cx_push(heap->stack.items[middle], heap);
+        cx_push(card, heap);
+        if ((pick = run(cx_pop_bag(last + 1, heap), true, n->first, n)) == CX_NONE)
+            return false;
+        *(pick == card ? &high : &low) = middle + (pick != card);
+    }
+    memmove(heap->stack.items + low + 1, heap->stack.items + low, (last - low) * sizeof card);
+    heap->stack.items[low] = card;
+    return true;
+}
+
+/* Sorting the cards meets any two keys that cannot be compared. Keys read only fixed variables. */
+static bool
+compares_keys(cx_ref kinds, const network *n)
+{
+    cx_heap *heap = &n->m->store.heap;
+    cx_ref key[CX_MEMO_WIDTH] = {cx_handle(n->round), kinds,
+                                 cx_make_list(cx_items(n->first), n->fixed_count, heap), CX_UNSET};
+    size_t position = 0, mark;
+    cx_entry card;
+    cx_ref cards;
+
+    if (key[2] != CX_NONE && cx_recall(key, heap) != CX_NONE)
+        return true;
+    cx_push(key[2], heap);
+    cx_push(cards = members_of(kinds, true, n), heap);
+    if (heap->stack_failed || run(members_of(kinds, false, n), true, n->first, n) == CX_NONE)
+        return false;
+    for (mark = cx_mark(heap); cx_next_entry(&card, &position, cards);) {
+        cx_push(card.item, heap);
+        if (heap->stack_failed || !insert_card(mark, n))
+            return false;
+    }
+    return cx_remember(key, CX_TRUE, heap) != CX_NONE;
+}
+
 static cx_ref
 try_kinds(cx_ref kinds, int64_t most_rounds, network *n)
 {
     cx_heap *heap = &n->m->store.heap;
     cx_ref on_no_cards = find_complaint(cx_make_bag(NULL, 0, heap), n), verdict = CX_TRUE;
-    size_t position = 0, mark;
+    size_t position = 0;
     cx_entry entry;
 
     cx_push(on_no_cards, heap);
@@ -235,15 +304,9 @@ try_kinds(cx_ref kinds, int64_t most_rounds, network *n)
         verdict = cx_flags_of(entry.item) == 0 || cx_is_lump(entry.item)
                       ? sort_kind(entry.item, on_no_cards, n)
                       : CX_FALSE;
-    if (verdict != CX_TRUE)
-        return verdict;
-    /* Values that cannot be compared show only in a hand of several kinds. */
-    mark = cx_mark(heap);
-    for (position = 0; cx_next_entry(&entry, &position, kinds);)
-        cx_push(cx_sample(entry.item), heap);
-    if (run(cx_pop_bag(mark, heap), true, n->first, n) == CX_NONE)
-        return CX_NONE;
-    return commutes_everywhere(most_rounds, n);
+    if (verdict != CX_TRUE || n->playable.count == 0)
+        return verdict == CX_NONE ? CX_NONE : CX_FALSE;
+    return compares_keys(kinds, n) ? commutes_everywhere(most_rounds, n) : CX_NONE;
 }
 
 /* Trials take a share of the attempt's steps, since each state may need one of its own. */
@@ -310,8 +373,12 @@ try_words(const cx_ref *words, size_t count, network *n)
 cx_ref
 cx_try_rounds(const cx_instruction *at, size_t base, cx_machine *m)
 {
-    network n = {at->function, .playable = {.width = 1}, .situations = {.width = 1, .payload = 1},
-                 .moves = {.width = 2, .payload = 2}, .m = m};
+    network n = {at->function,
+                 at->option,
+                 .playable = {.width = 1},
+                 .situations = {.width = 1, .payload = 1},
+                 .moves = {.width = 2, .payload = 2},
+                 .m = m};
     const cx_ref *words = cx_gather(at, m->registers.items + base);
     cx_heap *heap = &m->store.heap;
     size_t mark = cx_mark(heap);

@@ -48,6 +48,10 @@ static const struct {
      "while any(c.color == \"red\" for c in h) {\n"
      "c = min({c for c in h if c.color == \"red\"}, by: \"rank\"); h -= {c}\n"
      "if c.suit == \"heart\" { h += {draw(p)} } else { n += 1 } }\nreturn n }"},
+    /* A hand with k sevens leaves 12 - k among 154 cards. */
+    {CX_SAVING_ENDINGS, "sum(hypergeometric_pmf(160, 12, 6, k) * (12 - k) / 154 for k in 1..6)",
+     "def f() { p = shuffled(junzheng); h = draw(p, 6)\n"
+     "for c in h { if c.rank == 7 { return len(h) - 5 if draw(p).rank == 7 else 0 } }\nreturn 0 }"},
     {CX_SAVING_FORGETTING, "12 * 7/2",
      "def f() { xs = []; for i in 1..12 { xs += [uniform([2, 3, 4, 5])] }\nreturn sum(xs) }"},
     {CX_SAVING_EXCHANGE, "12 * 7",

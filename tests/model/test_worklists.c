@@ -46,6 +46,8 @@ static const struct {
 
 /* Each fails in some hand of several cards, and in no hand of one. */
 static const char *const failures[] = {
+    "while len(h) > 0 { c = min([[e.rank // 2, \"a\" if e.rank == 2 else 0], e] for e in h)[1]\n"
+    "h -= {c}; h += draw(p, 0) }\nreturn n",
     "while any(e.rank > 1 for e in h) { c = max([6 / (e.rank - 1), e] for e in h)[1]; h -= "
     "{c}\n" DRAW_ON_TWO " }\nreturn n",
     "while len({\"a\" if e.rank == 2 else 1 for e in playable(h)}) > 0 { c = min(playable(h))\n"
