@@ -35,6 +35,9 @@ bool cx_mentions(const cx_node *node, int variable);
 bool cx_assigns(const cx_node *node, int variable);
 bool cx_mutates(const cx_node *node);
 
+/* Whether it names one of a set of variables, in a def that has at most 64. */
+bool cx_mentions_any(const cx_node *node, uint64_t variables);
+
 /* Whether code touches piles only by drawing. Such draws are exchangeable. The second also holds
  * for code that does not draw, and only looks at them. */
 bool cx_ignores_piles(const cx_node *node, cx_ctx *ctx);

@@ -25,6 +25,16 @@ cx_mentions(const cx_node *node, int variable)
     return node->kind == CX_NODE_NAME && node->variable == variable;
 }
 
+bool
+cx_mentions_any(const cx_node *node, uint64_t variables)
+{
+    for (const cx_node *child = node->first; child != NULL; child = child->next)
+        if (cx_mentions_any(child, variables))
+            return true;
+    return node->kind == CX_NODE_NAME && node->variable >= 0 &&
+           (variables >> node->variable & 1) != 0;
+}
+
 typedef struct {
     bool *seen;
     int *variables;

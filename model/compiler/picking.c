@@ -18,16 +18,6 @@ bit_of(int variable)
     return UINT64_C(1) << variable;
 }
 
-bool
-cx_mentions_any(const cx_node *node, uint64_t variables)
-{
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (cx_mentions_any(child, variables))
-            return true;
-    return node->kind == CX_NODE_NAME && node->variable >= 0 &&
-           (variables & bit_of(node->variable)) != 0;
-}
-
 static bool
 is_invariant(const cx_node *node, const scope *s)
 {

@@ -31,9 +31,6 @@ typedef struct {
 /* picking.c: whether a while statement picks one card a round, until the hand has none to pick. */
 bool cx_match_worklist(cx_worklist *res, const cx_node *loop, const cx_definition *definition);
 
-/* Whether the node names one of the variables. */
-bool cx_mentions_any(const cx_node *node, uint64_t variables);
-
 /* worklists.c: if the loop is one, emits code that plays all its rounds where they commute. The
  * loop itself follows, and then finds nothing left to play. */
 void cx_try_worklist(const cx_node *loop, cx_compiler *c);

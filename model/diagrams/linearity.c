@@ -22,10 +22,7 @@ bit_of(const cx_node *name)
 static bool
 depends(const cx_node *node, const scope *s)
 {
-    for (const cx_node *child = node->first; child != NULL; child = child->next)
-        if (depends(child, s))
-            return true;
-    return (bit_of(node) & s->dependent) != 0;
+    return cx_mentions_any(node, s->dependent);
 }
 
 /* Within a loop over members, whatever outlasts a round depends on them. */

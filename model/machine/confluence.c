@@ -71,18 +71,6 @@ hand_of(cx_ref kind, cx_machine *m)
     return cx_identify_hand(cx_make_bag(&(cx_entry){kind, 1}, 1, &m->store.heap), m);
 }
 
-/* Whether the failure is the model's or the trial's own, and if so forgets it. */
-static bool
-overlook(cx_machine *m)
-{
-    const cx_heap *heap = &m->store.heap;
-
-    if (heap->need != CX_NEED_NOTHING || heap->ctx->status == CX_EINTERRUPTED)
-        return false;
-    m->located = m->blamed = m->store.heap.stack_failed = false;
-    return true;
-}
-
 /* Terms must add up in any order. The cards that outlast the loop may be others in the true order,
  * so none may be known by its identity. Each of these functions gives a boolean, or CX_NONE. */
 static cx_ref
@@ -193,7 +181,7 @@ find_complaint(cx_ref hand, const network *n)
     if (run(hand, true, n->first, n) != CX_NONE)
         return CX_UNSET;
     heap->stack.count = mark;
-    return heap->ctx->status == CX_EDOMAIN && overlook(n->m)
+    return heap->ctx->status == CX_EDOMAIN && cx_overlook(CX_EDOMAIN, n->m)
                ? cx_make_string(cx_ctx_error(heap->ctx), heap)
                : CX_NONE;
 }
@@ -232,12 +220,13 @@ members_of(cx_ref kinds, bool only_playable, const network *n)
     cx_entry kind;
 
     while (cx_next_entry(&kind, &position, kinds)) {
-        cx_ref range = cx_is_lump(kind.item) ? cx_view_word(kind.item, CX_VIEW_RANGE) : CX_UNSET;
+        size_t count;
+        const cx_ref *members = cx_range_of(&count, &kind.item);
 
         if (only_playable && cx_dict_find(&n->playable, &kind.item) == NULL)
             continue;
-        for (size_t i = 0; i < (range == CX_UNSET ? 1 : cx_length(range)); i++)
-            cx_push(range == CX_UNSET ? kind.item : cx_items(range)[i], heap);
+        for (size_t i = 0; i < count; i++)
+            cx_push(members[i], heap);
     }
     return cx_pop_set(mark, heap);
 }
@@ -324,7 +313,7 @@ try_on_credit(cx_ref kinds, int64_t most_rounds, network *n)
     verdict = try_kinds(kinds, most_rounds, n);
     cx_end_trial(limit, ctx);
     n->m->trials_paid_at += (1 + OTHERS_SHARE) * (ctx->steps - start);
-    if (verdict != CX_NONE || !overlook(n->m))
+    if (verdict != CX_NONE || !cx_overlook(ctx->status, n->m))
         return verdict;
     return ctx->status == CX_ELIMIT ? CX_DECLINED : CX_FALSE;
 }
@@ -399,5 +388,5 @@ cx_try_rounds(const cx_instruction *at, size_t base, cx_machine *m)
     m->explanation.has_worklist = m->explanation.has_worklist || verdict == CX_TRUE;
     /* Running the loop as it is written suits any pile. */
     m->pile_uses += verdict == CX_TRUE && cx_is_shuffled((m->registers.items + base)[at->c]);
-    return verdict == CX_NONE && overlook(m) ? CX_FALSE : verdict;
+    return verdict == CX_NONE && cx_overlook(heap->ctx->status, m) ? CX_FALSE : verdict;
 }

@@ -249,6 +249,15 @@ cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, cx_machine 
     return status;
 }
 
+bool
+cx_overlook(cx_status status, cx_machine *m)
+{
+    if (status == CX_EINTERRUPTED || m->store.heap.need != CX_NEED_NOTHING)
+        return false;
+    m->located = m->blamed = m->store.heap.stack_failed = false;
+    return true;
+}
+
 void
 cx_locate(const cx_node *node, cx_machine *m)
 {

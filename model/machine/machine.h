@@ -170,6 +170,9 @@ cx_status cx_leave_call(cx_ref value, const cx_instruction **at, size_t *base, c
 void cx_unwind(const cx_instruction *at, size_t depth, cx_machine *m);
 void cx_locate(const cx_node *node, cx_machine *m);
 
+/* Forgets a failure, unless it is a request or an interrupt, and says whether it did. */
+bool cx_overlook(cx_status status, cx_machine *m);
+
 /* The value of a definition that does not draw. */
 cx_ref cx_run_definition(cx_definition *definition, const cx_ref *arguments, cx_machine *m);
 

@@ -43,9 +43,8 @@ typedef struct {
 bool
 cx_forgive(cx_status status, cx_machine *m)
 {
-    if (status == CX_EINTERRUPTED || m->store.heap.need != CX_NEED_NOTHING)
+    if (!cx_overlook(status, m))
         return false;
-    m->located = m->blamed = m->store.heap.stack_failed = false;
     cx_cache_of(m)->circle = NULL;
     return true;
 }

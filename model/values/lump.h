@@ -45,6 +45,17 @@ cx_view_word(cx_ref lump, int word)
     return cx_items(cx_lump_word(lump, CX_LUMP_VIEW))[word];
 }
 
+/* The values that an item may be. */
+static inline const cx_ref *
+cx_range_of(size_t *count, const cx_ref *item)
+{
+    *count = 1;
+    if (!cx_is_lump(*item))
+        return item;
+    *count = cx_length(cx_view_word(*item, CX_VIEW_RANGE));
+    return cx_items(cx_view_word(*item, CX_VIEW_RANGE));
+}
+
 /* One of the values that a lump may be: the least. Any other value is its own. */
 static inline cx_ref
 cx_sample(cx_ref value)

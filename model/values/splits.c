@@ -115,17 +115,6 @@ cx_request_values(cx_ref value, cx_heap *heap)
     return request(CX_NEED_CLASSES, mark, heap);
 }
 
-/* The values that an item may be. */
-static const cx_ref *
-range_of(size_t *count, const cx_ref *item)
-{
-    *count = 1;
-    if (!cx_is_lump(*item))
-        return item;
-    *count = cx_length(cx_view_word(*item, CX_VIEW_RANGE));
-    return cx_items(cx_view_word(*item, CX_VIEW_RANGE));
-}
-
 /* Each value that both may be gets a class of its own, and the rest stay together. */
 cx_ref
 cx_request_equality(cx_need need, cx_ref a, cx_ref b, cx_heap *heap)
@@ -140,7 +129,7 @@ cx_request_equality(cx_need need, cx_ref a, cx_ref b, cx_heap *heap)
         if (is_pick(sides[side]) || (cx_flags_of(sides[side]) != 0 && !cx_is_lump(sides[side])))
             return cx_request_detail(sides[side], heap);
     for (int side = 0; side < 2; side++) {
-        const cx_ref *others = range_of(&count, sides + 1 - side);
+        const cx_ref *others = cx_range_of(&count, sides + 1 - side);
 
         if (!cx_is_lump(sides[side]) ||
             (side == 1 && cx_is_lump(a) && cx_items(a)[CX_LUMP_VIEW] == cx_items(b)[CX_LUMP_VIEW]))
@@ -179,7 +168,7 @@ request_runs(cx_ref bag, cx_heap *heap)
     cx_entry entry;
 
     while (cx_next_entry(&entry, &position, bag)) {
-        const cx_ref *values = range_of(&count, &entry.item);
+        const cx_ref *values = cx_range_of(&count, &entry.item);
 
         for (size_t i = 0; i < count; i++) {
             cx_push(values[i], heap);

@@ -72,11 +72,11 @@ cx_make_union(cx_ref items, cx_heap *heap)
              (!cx_is_lump(entry.item) || cx_view_word(entry.item, CX_VIEW_SOURCES) != CX_UNSET)))
             return CX_DECLINED;
     for (position = 0; cx_next_entry(&entry, &position, sources);) {
-        if (!cx_is_lump(entry.item))
-            cx_push(entry.item, heap);
-        for (size_t i = 0;
-             cx_is_lump(entry.item) && i < cx_length(cx_view_word(entry.item, CX_VIEW_RANGE)); i++)
-            cx_push(cx_items(cx_view_word(entry.item, CX_VIEW_RANGE))[i], heap);
+        size_t count;
+        const cx_ref *members = cx_range_of(&count, &entry.item);
+
+        for (size_t i = 0; i < count; i++)
+            cx_push(members[i], heap);
     }
     if ((class = cx_pop_set(mark, heap)) == CX_NONE)
         return CX_NONE;

@@ -45,18 +45,16 @@ class Timer:
             return Run(usage.ru_utime + usage.ru_stime, process.returncode, sink.read(),
                        usage.ru_maxrss / 1024)
 
-    def best(self, command, text=""):
-        runs = [self.once(command, text)]
-        while len(runs) < self.repeats and sum(run.seconds for run in runs) < 4:
-            runs.append(self.once(command, text))
-        return min(runs, key=lambda run: run.seconds)
-
-    def in_turn(self, *commands):
+    def in_turn(self, *commands, text="", seconds=12):
         """The best run of each. They alternate, so that a busy spell slows them alike."""
         rounds = []
-        while len(rounds) < self.repeats and sum(runs[0].seconds for runs in rounds) < 12:
-            rounds.append([self.once(command, "") for command in commands])
+        while not rounds or (len(rounds) < self.repeats
+                             and sum(runs[0].seconds for runs in rounds) < seconds):
+            rounds.append([self.once(command, text) for command in commands])
         return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds)]
+
+    def best(self, command, text=""):
+        return self.in_turn(command, text=text, seconds=4)[0]
 
 
 def parse_arguments(parser, timeout):

@@ -325,10 +325,9 @@ cx_scout(uint64_t steps, cx_solver *solver)
     m->store.without = without;
     m->next_turn = next_turn;
     cx_end_trial(limit, heap->ctx);
-    if (status == CX_OK || status == CX_EINTERRUPTED || heap->need != CX_NEED_NOTHING)
+    if (status == CX_OK || !cx_overlook(status, m))
         return status;
     solver->control->stage = CX_UNUSED;
-    m->located = m->blamed = heap->stack_failed = false;
     m->registers.count = registers;
     heap->stack.count = mark;
     return CX_OK;
